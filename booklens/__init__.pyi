@@ -1,0 +1,61 @@
+from .api.datasets import get_dataset
+from .api.demo import demo
+from .api.evaluate import evaluate
+from .api.extract import extract
+from .api.fuse import fuse
+from .api.plugins import get_resources, list_plugins
+from .api.predict import predict
+from .corpus.corpus import Corpus
+from .errors import BooklensError, ResourceError
+from .fusion.encoders.dense import MeanPool, Standardise
+from .fusion.encoders.gru import Gru
+from .fusion.encoders.tfidf import TfIdf
+from .fusion.saving import load_model
+from .plugin.encoder import Encoder, Outcomes, State
+from .plugin.features import Counts, Sequence, Vector
+from .plugin.hookspecs import hookimpl
+from .plugin.method import Input, Method, Prediction
+from .plugin.modality import CorpusFit, Modality
+from .plugin.options import Option
+from .plugin.resources import HuggingFaceFile, Resource
+from .reading.source import read_book
+from .text.book import Book
+from .text.ngrams import Vocabulary, keys_of
+
+__all__ = [
+    "Book",
+    "BooklensError",
+    "Corpus",
+    "CorpusFit",
+    "Counts",
+    "Encoder",
+    "Gru",
+    "HuggingFaceFile",
+    "Input",
+    "MeanPool",
+    "Method",
+    "Modality",
+    "Option",
+    "Outcomes",
+    "Prediction",
+    "Resource",
+    "ResourceError",
+    "Sequence",
+    "Standardise",
+    "State",
+    "TfIdf",
+    "Vector",
+    "Vocabulary",
+    "demo",
+    "evaluate",
+    "extract",
+    "fuse",
+    "get_dataset",
+    "get_resources",
+    "hookimpl",
+    "keys_of",
+    "list_plugins",
+    "load_model",
+    "predict",
+    "read_book",
+]

@@ -1,0 +1,26 @@
+"""The whole flow on a made-up corpus."""
+
+from pathlib import Path
+
+from booklens.api.extract import extract
+from booklens.api.fuse import Fusion, fuse
+from booklens.corpus.synthetic import write_synthetic
+from booklens.errors import BooklensError, UsageError
+from booklens.plugin.registry import registry
+
+_MARK = ".booklens-demo"
+
+
+def demo(folder: str | Path = "booklens-demo") -> Fusion:
+    """Write a small synthetic corpus, extract the default modalities, and train on them."""
+    folder = Path(folder)
+    is_taken = folder.exists() and (folder.is_file() or any(folder.iterdir()))
+    if is_taken and not (folder / _MARK).exists():
+        raise UsageError(f"{folder} holds other files. Name a new folder for the demo.")
+    if not (folder / "books.csv").exists():  # it is written last; a user's edits of it stay
+        folder.mkdir(parents=True, exist_ok=True)
+        (folder / _MARK).touch()
+        write_synthetic(folder)
+    if failures := extract(folder).failures:
+        raise BooklensError(f"{failures[0].modality} failed. {failures[0].reason}")
+    return fuse(folder, plugins=registry().default_modalities)

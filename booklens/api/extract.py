@@ -1,0 +1,72 @@
+"""Books to stored features."""
+
+from pathlib import Path
+
+from booklens.api.arguments import (
+    CorpusLike,
+    Names,
+    Options,
+    corpus_and_store,
+    listed,
+    options_by_name,
+)
+from booklens.errors import UsageError
+from booklens.extraction.recipe import Recipe
+from booklens.extraction.run import Extraction, fill_store
+from booklens.plugin.modality import Modality
+from booklens.plugin.registry import NAME, registry
+from booklens.progress import notes
+
+
+def extract(
+    corpus: CorpusLike = ".",
+    plugins: Names | None = None,
+    *,
+    store: str | Path | None = None,
+    options: Options | None = None,
+    max_sentences: int | None = None,
+    jobs: int | None = None,
+    refit: bool = False,
+) -> Extraction:
+    """Store each book's value of each modality, where it is missing or out of date.
+
+    Args:
+        plugins: modalities by name; "all"; or "small=rnn" for a variant under its own name.
+        options: such as `{"rnn.dimensions": 300}`.
+        max_sentences: read only the opening of each book.
+        jobs: cores to use, by default all. With 1 the work is done in this process.
+        refit: learn corpus fits, such as word vectors, anew.
+
+    A book that fails is listed in the result's `failures`, and the others are done.
+    """
+    for name, number in (("jobs", jobs), ("max_sentences", max_sentences)):
+        if number is not None and number < 1:
+            raise UsageError(f"{name} must be at least 1, not {number}.")
+    modalities = chosen_modalities(plugins)
+    settings = options_by_name(options, modalities)
+    recipes = [
+        Recipe(name, modality.configured(settings[name]), max_sentences)
+        for name, modality in modalities.items()
+    ]
+    for origin, error in registry().broken.items():
+        notes.warning(f"The plugin {origin} failed to load: {error}")
+    return fill_store(*corpus_and_store(corpus, store), recipes, jobs, refit)
+
+
+def chosen_modalities(plugins: Names | None) -> dict[str, Modality]:
+    """The modalities that `--plugins` asks for, by their names in the store."""
+    installed = registry().modalities
+    wanted = listed(registry().default_modalities if plugins is None else plugins)
+    chosen: dict[str, Modality] = {}
+    for part in (part for joined in wanted for part in joined.split("+")):
+        for word in list(installed.offers) if part == "all" else [part]:
+            name, _, variant_of = word.partition("=")
+            if variant_of and (
+                not NAME.fullmatch(name) or (name in installed and name != variant_of)
+            ):
+                raise UsageError(
+                    f"{name!r} cannot name a variant. Use letters, digits, '-' and '_', "
+                    "and not another modality's name."
+                )
+            chosen[name] = installed[variant_of or name]
+    return chosen

@@ -1,0 +1,108 @@
+"""From a corpus and its store to the dataset that `fuse` and `evaluate` work on."""
+
+import shlex
+from collections.abc import Sequence
+from pathlib import Path
+
+import numpy as np
+
+from booklens.api.arguments import Names, Options, listed, options_by_name
+from booklens.corpus.corpus import Corpus
+from booklens.corpus.record import Record
+from booklens.errors import TrainingError, counted, some
+from booklens.extraction.stored import StoredFeatures
+from booklens.fusion.dataset import Dataset
+from booklens.plugin.method import Method
+from booklens.plugin.registry import registry
+from booklens.progress import bar, notes
+from booklens.store.store import Store
+
+DEFAULT_METHOD = "genre-attention"
+
+
+def labelled(corpus: Corpus) -> list[Record]:
+    records = [record for record in corpus if record.label is not None]
+    if not records:
+        raise TrainingError(
+            f"No book in {corpus.path} has a label. Give books.csv a 'label' or 'rating' column, "
+            "or file the books as <genre>/<success or failure>/<book>."
+        )
+    if unlabelled := len(corpus) - len(records):
+        notes.warning(f"Leaving out {counted(unlabelled, 'book')} with neither label nor rating.")
+    return records
+
+
+def load_dataset(
+    corpus: Corpus, store: Store, records: Sequence[Record], plugins: Names | None
+) -> Dataset:
+    stored = StoredFeatures(store, records, _extract_command(corpus, store))
+    wanted = ["all"] if plugins is None else listed(plugins)
+    inputs = [name for word in wanted for name in (stored.names if word == "all" else [word])]
+    joined = [[part.partition("=")[0] for part in each.split("+")] for each in inputs]
+    recipes = {name: stored.recipe(name) for names in joined for name in names}
+    for name, recipe in list(recipes.items()):
+        if not any(recipe.applies_to(record.source) for record in records):
+            parts = " or ".join(recipe.modality.reads)
+            notes.warning(f"No book has a {parts}, so {name} is left out.")
+            del recipes[name]
+    if wanted == ["all"]:
+        for name in (name for name in store.skipped() if name not in stored.names):
+            notes.warning(f"Going on without {name}: it was extracted for no book.")
+    with bar("Reading the store"):
+        values = {name: stored.values(recipe) for name, recipe in recipes.items()}
+    kept = ("+".join(name for name in names if name in recipes) for names in joined)
+    if not (inputs := list(dict.fromkeys(filter(None, kept)))):
+        raise TrainingError("No modality is left to train on. Choose others with --plugins.")
+    return _without_copies(Dataset(records, inputs, recipes, values), stored.text_digests())
+
+
+def _without_copies(data: Dataset, digests: Sequence[str]) -> Dataset:
+    """Keep one book of each text, a training book if there is one: a copy would score itself."""
+    first: dict[str, int] = {}
+    for at in sorted(range(len(data)), key=lambda at: data.records[at].is_test):
+        first.setdefault(digests[at], at)
+    copies = [
+        f"{record.id} (as {data.records[first[digests[at]]].id})"
+        for at, record in enumerate(data.records)
+        if first[digests[at]] != at
+    ]
+    if copies:
+        notes.warning(f"Leaving out {counted(len(copies), 'duplicate text')}: {some(copies)}.")
+    return data.take(np.array(sorted(first.values())))
+
+
+def note_fits_that_saw(data: Dataset, store: Store) -> None:
+    """Say so when word vectors or the like were learned from books about to be scored."""
+    for name, recipe in data.recipes.items():
+        if recipe.fit_key and recipe.fit_digest:
+            seen = set(store.read_fit(recipe.fit_key)["books"]) & set(data.ids)
+            if seen:
+                books = counted(len(seen), "held-out book")
+                notes.warning(f"The corpus fit of {name} saw the text, not the labels, of {books}.")
+
+
+def configured_methods(
+    methods: Sequence[Method], data: Dataset, options: Options | None, concat_genre: bool | None
+) -> tuple[list[Method], dict[str, dict[str, object]]]:
+    """The methods with their options set, and the options of each modality's encoder."""
+    settings = options_by_name(options, [*(method.name for method in methods), *data.recipes])
+    if concat_genre is not None:
+        # With several methods it is meant for those that have it; alone, a method must have it.
+        for method in [m for m in methods if "concat_genre" in m.options] or methods:
+            settings[method.name]["concat_genre"] = concat_genre
+    return [method.configured(settings[method.name]) for method in methods], settings
+
+
+def methods_named(names: Names) -> list[Method]:
+    return [registry().methods[name] for name in listed(names)]
+
+
+def _extract_command(corpus: Corpus, store: Store) -> str:
+    words = ["booklens", "extract"]
+    if corpus.path != Path():
+        words.append(str(corpus.path))
+    if store.folder != corpus.folder / "booklens-store":
+        words += ["--store", str(store.folder)]
+    for column, header in corpus.columns.items():
+        words += ["--column", f"{column}={header}"]
+    return shlex.join(words)

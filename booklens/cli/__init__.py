@@ -1,0 +1,48 @@
+"""The command line. A command parses, calls the API and prints; it imports the API only then."""
+
+import io
+import logging
+import os
+import sys
+
+import typer
+
+from booklens.cli import datasets, demo, evaluate, extract, fuse, plugins, predict, resources, text
+from booklens.cli.output import Notes, complain
+from booklens.errors import BooklensError
+
+app = typer.Typer(
+    help="Turn books into features, and predict whether readers will like them.",
+    no_args_is_help=True,
+    rich_markup_mode=None,
+    pretty_exceptions_enable=False,
+    context_settings={"help_option_names": ["-h", "--help"]},
+)
+for command in (
+    demo.demo,
+    plugins.plugins,
+    text.text,
+    extract.extract,
+    fuse.fuse,
+    evaluate.evaluate,
+    predict.predict,
+):
+    app.command()(command)
+app.add_typer(datasets.app, name="datasets")
+app.add_typer(resources.app, name="resources")
+
+
+def main() -> None:
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(encoding="utf-8", errors="replace")
+    notes = logging.getLogger("booklens")
+    notes.addHandler(Notes())
+    notes.propagate = False
+    try:
+        app(prog_name="booklens")
+    except (BooklensError, OSError, MemoryError) as error:
+        if os.environ.get("BOOKLENS_TRACEBACK"):
+            raise
+        complain(f"Error: {error}" if str(error) else "Error: out of memory.")
+        sys.exit(getattr(error, "exit_status", 1))

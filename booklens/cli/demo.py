@@ -1,0 +1,28 @@
+from pathlib import Path
+from typing import Annotated
+
+from typer import Argument
+
+import booklens
+from booklens.cli.fuse import say_fusion, say_predict_command
+from booklens.cli.options import AsJson
+from booklens.cli.output import say, say_json, working
+from booklens.cli.scores import say_attention_by_genre
+
+
+def demo(
+    folder: Annotated[Path, Argument(help="Where to write the corpus.")] = Path("booklens-demo"),
+    as_json: AsJson = False,
+) -> None:
+    """Try booklens on a small made-up corpus. It needs no download."""
+    with working():
+        fusion = booklens.demo(folder)
+    if as_json:
+        say_json(fusion.to_dict())
+        return
+    say(f"The books in {folder} are made up: these scores say nothing of real ones.\n")
+    say_fusion(fusion)
+    if fusion.result and fusion.result.attention is not None:
+        say()
+        say_attention_by_genre(fusion.result)
+    say_predict_command(fusion, str(folder / "books" / "book-001.txt"), "mystery")

@@ -1,0 +1,55 @@
+from dataclasses import asdict
+from pathlib import Path
+from typing import Annotated
+
+from typer import Exit, Option
+
+import booklens
+from booklens.cli import options as shared
+from booklens.cli.output import complain, say, say_json, working
+
+
+def extract(
+    corpus: shared.CorpusPath = Path(),
+    plugins: Annotated[
+        str | None, Option(metavar="A,B", help="Modalities, or 'all'.  [default: the default set]")
+    ] = None,
+    settings: Annotated[
+        list[str] | None, Option("--set", metavar="NAME.OPTION=VALUE", help="A modality's option.")
+    ] = None,
+    max_sentences: Annotated[
+        int | None, Option(metavar="N", help="Read only each book's first N sentences.")
+    ] = None,
+    jobs: Annotated[int | None, Option(metavar="N", help="Cores to use.  [default: all]")] = None,
+    refit: Annotated[bool, Option("--refit", help="Learn word vectors and such anew.")] = False,
+    store: shared.StorePath = None,
+    columns: shared.Columns = None,
+    as_json: shared.AsJson = False,
+) -> None:
+    """Fill the store with what is missing or out of date."""
+    with working():
+        done = booklens.extract(
+            booklens.Corpus(corpus, shared.pairs(columns)),
+            plugins,
+            store=store,
+            options=shared.pairs(settings),
+            max_sentences=max_sentences,
+            jobs=jobs,
+            refit=refit,
+        )
+    if as_json:
+        say_json({**asdict(done), "store": str(done.store.folder)})
+    else:
+        for name, tally in done.modalities.items():
+            counts = {what.replace("_", " "): n for what, n in asdict(tally).items() if n}
+            if list(counts) != ["not applicable"]:  # which a note has said
+                say(f"{name}: {', '.join(f'{n} {what}' for what, n in counts.items())}")
+        say(f"Store: {done.store.folder}")
+    by_cause: dict[tuple[str, str], list[str]] = {}
+    for failure in done.failures:
+        by_cause.setdefault((failure.book_id, failure.reason), []).append(failure.modality)
+    if by_cause:
+        complain("These failed, and the rest is stored:")
+        for (book_id, reason), modalities in by_cause.items():
+            complain(f"  {book_id or 'every book'} ({', '.join(modalities)}): {reason}")
+        raise Exit(1)

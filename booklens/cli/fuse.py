@@ -1,0 +1,71 @@
+from __future__ import annotations
+
+import shlex
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+from typer import Option
+
+import booklens
+from booklens.cli import options as shared
+from booklens.cli.output import say, say_json, working
+from booklens.cli.scores import say_scores
+
+if TYPE_CHECKING:
+    from booklens.api.fuse import Fusion
+
+
+def fuse(
+    corpus: shared.CorpusPath = Path(),
+    method: Annotated[str, Option(metavar="NAME", help="How to fuse.")] = "genre-attention",
+    plugins: shared.StoredPlugins = None,
+    concat_genre: shared.ConcatGenre = None,
+    settings: shared.FusionSettings = None,
+    final: Annotated[bool, Option("--final", help="Train on every labelled book.")] = False,
+    seed: shared.Seed = 0,
+    out: Annotated[
+        Path | None, Option(metavar="MODEL", help="The model's file.  [default: in the store]")
+    ] = None,
+    predictions: shared.Predictions = None,
+    store: shared.StorePath = None,
+    columns: shared.Columns = None,
+    as_json: shared.AsJson = False,
+) -> None:
+    """Train a model, score it on the test books, and save it."""
+    with working():
+        fusion = booklens.fuse(
+            booklens.Corpus(corpus, shared.pairs(columns)),
+            method,
+            plugins,
+            store=store,
+            options=shared.pairs(settings),
+            concat_genre=concat_genre,
+            final=final,
+            seed=seed,
+            out=out,
+            predictions=predictions,
+        )
+    if as_json:
+        say_json(fusion.to_dict())
+        return
+    say_fusion(fusion)
+    genres = fusion.model.genres
+    say_predict_command(fusion, "BOOK", max(genres, key=genres.__getitem__))
+
+
+def say_fusion(fusion: Fusion) -> None:
+    about = fusion.to_dict()
+    trained = (
+        f"{about['method']} over {', '.join(about['plugins'])}: {about['n_train']} training books"
+    )
+    if fusion.result is None:
+        say(f"{trained}, and none held out for a score.")
+        return
+    say(f"{trained}, {about['n_test']} test books.\n")
+    say_scores([fusion.result])
+
+
+def say_predict_command(fusion: Fusion, book: str, genre: str) -> None:
+    words = ["booklens", "predict", book, "--model", str(fusion.path)]
+    say("\nThe model is saved. To use it:")
+    say(f"  {shlex.join([*words, '--genre', genre] if genre else words)}")

@@ -1,0 +1,41 @@
+"""Options that several commands share."""
+
+from pathlib import Path
+from typing import Annotated
+
+from typer import Argument, Option
+
+from booklens.errors import UsageError
+
+CorpusPath = Annotated[
+    Path, Argument(metavar="[CORPUS]", help="A folder of books, or a manifest.", show_default=False)
+]
+StorePath = Annotated[
+    Path | None, Option(metavar="DIR", help="The feature store.  [default: CORPUS/booklens-store]")
+]
+Columns = Annotated[
+    list[str] | None,
+    Option("--column", metavar="OURS=THEIRS", help="What the manifest calls a column."),
+]
+StoredPlugins = Annotated[
+    str | None,
+    Option(metavar="A,B+C", help="Modalities; + joins two.  [default: all in the store]"),
+]
+FusionSettings = Annotated[
+    list[str] | None,
+    Option("--set", metavar="NAME.OPTION=VALUE", help="An option of a method or of an encoder."),
+]
+ConcatGenre = Annotated[
+    bool | None,
+    Option("--concat-genre/--no-concat-genre", help="Give a network's last layer the genre too."),
+]
+Predictions = Annotated[Path | None, Option(metavar="CSV", help="Write each book's probability.")]
+Seed = Annotated[int, Option(metavar="N", help="The same seed gives the same result.")]
+AsJson = Annotated[bool, Option("--json", help="Print one JSON value and nothing else.")]
+
+
+def pairs(given: list[str] | None) -> dict[str, str]:
+    for pair in given or []:
+        if "=" not in pair:
+            raise UsageError(f"{pair!r} has no '='. Write it as NAME=VALUE.")
+    return {name.strip(): value for name, _, value in (pair.partition("=") for pair in given or [])}

@@ -1,0 +1,54 @@
+"""Printing. Users' text stays text: no markup is read and no control character gets through."""
+
+import json
+import logging
+import re
+import sys
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager, redirect_stdout
+from typing import Any
+
+_CONTROL = re.compile("[\x00-\x09\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
+
+
+def _inert(text: str) -> str:
+    return _CONTROL.sub(lambda match: ascii(match[0])[1:-1], text)
+
+
+def say(text: str = "") -> None:
+    print(_inert(text))
+
+
+def complain(text: str) -> None:
+    print(_inert(text), file=sys.stderr)
+
+
+def say_json(value: Any) -> None:
+    print(json.dumps(value, indent=2, allow_nan=False))
+
+
+def say_table(rows: Sequence[Sequence[object]]) -> None:
+    cells = [[_inert(str(cell)).replace("\n", " ") for cell in row] for row in rows]
+    widths = [max(map(len, column)) for column in zip(*cells, strict=True)]
+    for row in cells:
+        print("  ".join(map(str.ljust, row, widths)).rstrip())
+
+
+@contextmanager
+def working() -> Iterator[None]:
+    """Keep standard output for results, whatever a plugin or a library prints."""
+    with redirect_stdout(sys.stderr):
+        yield
+
+
+class Notes(logging.Handler):
+    """Prints each of the library's notes once."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self._said: set[str] = set()
+
+    def emit(self, record: logging.LogRecord) -> None:
+        if (note := record.getMessage()) not in self._said:
+            self._said.add(note)
+            complain(note)

@@ -1,0 +1,1 @@
+"""Books with their labels: manifests, folder layouts and known data sets."""

@@ -1,0 +1,56 @@
+"""A corpus, however it is laid out."""
+
+from collections.abc import Iterator, Mapping
+from pathlib import Path
+
+from booklens.corpus.folders import read_folder
+from booklens.corpus.manifest import read_manifest
+from booklens.corpus.record import Record
+from booklens.errors import CorpusError, UsageError
+
+_MANIFEST_SUFFIXES = (".csv", ".tsv", ".xlsx")
+_HOW_TO_START = (
+    "A corpus is a folder of books, with or without a manifest named books.csv; "
+    "'booklens demo' makes one to try."
+)
+
+
+class Corpus:
+    """The books of a folder or a manifest, with their genres, ratings and labels.
+
+    `columns` maps our column names to the manifest's own, as in `{"path": "Filename"}`.
+    """
+
+    def __init__(self, path: str | Path = ".", columns: Mapping[str, str] | None = None) -> None:
+        self.path = Path(path)
+        self.columns = dict(columns or {})
+        if not self.path.exists():
+            raise UsageError(f"There is no corpus at {self.path}. {_HOW_TO_START}")
+        self.folder = self.path if self.path.is_dir() else self.path.parent
+        manifest = self._manifest()
+        records = read_manifest(manifest, self.columns) if manifest else read_folder(self.folder)
+        if not records:
+            raise UsageError(f"There are no books in {self.path.resolve()}. {_HOW_TO_START}")
+        # By id, so that no result depends on the order of rows or on where a label put a file.
+        self.records = sorted(records, key=lambda record: record.id)
+
+    def _manifest(self) -> Path | None:
+        if not self.path.is_dir():
+            if self.path.suffix.lower() not in _MANIFEST_SUFFIXES:
+                raise UsageError(f"{self.path} is no .csv, .tsv or .xlsx manifest. {_HOW_TO_START}")
+            return self.path
+        names = [f"books{suffix}" for suffix in _MANIFEST_SUFFIXES]
+        found = sorted(path for path in self.path.iterdir() if path.name.lower() in names)
+        if len(found) > 1:
+            both = " and ".join(path.name for path in found)
+            raise CorpusError(f"{self.path} has both {both}. Give the path of the one to use.")
+        return found[0] if found else None
+
+    def __iter__(self) -> Iterator[Record]:
+        return iter(self.records)
+
+    def __len__(self) -> int:
+        return len(self.records)
+
+    def __repr__(self) -> str:
+        return f"Corpus({str(self.path)!r}, {len(self)} books)"

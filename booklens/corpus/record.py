@@ -1,0 +1,46 @@
+"""What a corpus says of one book."""
+
+import unicodedata
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+
+from booklens.files import digest
+from booklens.reading.source import Source
+
+LIKED_FROM = 3.5
+_TEST_PERCENT = 30
+
+
+@dataclass(frozen=True)
+class Record:
+    """One book of a corpus.
+
+    Attributes:
+        split: "train", "val" or "test" as the manifest gives it, or "".
+        columns: every cell of its manifest row, by lower-case header.
+    """
+
+    id: str
+    source: Source
+    genre: str = ""
+    rating: float | None = None
+    label: int | None = None
+    split: str = ""
+    columns: Mapping[str, str] = field(default_factory=dict)
+
+    @property
+    def is_test(self) -> bool:
+        """Without a split, the id alone decides, so that no edit moves a book across."""
+        if self.split:
+            return self.split == "test"
+        return int(digest(self.id.encode(errors="surrogatepass")), 16) % 100 < _TEST_PERCENT
+
+
+def plain_name(text: str) -> str:
+    """One spelling for a genre or a header, however its case and spaces were typed."""
+    return " ".join(unicodedata.normalize("NFKC", text).replace("_", " ").casefold().split())
+
+
+def plain_id(text: str) -> str:
+    # macOS decomposes accents in file names, and a corpus must keep its split when it moves.
+    return unicodedata.normalize("NFC", text)

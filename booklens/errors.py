@@ -1,0 +1,71 @@
+"""The errors that booklens raises on purpose. Each message gives the cause and the remedy."""
+
+from collections.abc import Iterable
+from difflib import get_close_matches
+
+
+class BooklensError(Exception):
+    """Something that the user can mend. The command line prints it without a traceback."""
+
+    exit_status = 1
+
+
+class UsageError(BooklensError):
+    """A wrong call: an unknown name, a bad option, a path that is not there."""
+
+    exit_status = 2
+
+
+class ReadError(BooklensError):
+    """A book or a cover cannot be read."""
+
+
+class CorpusError(BooklensError):
+    """A manifest, a folder of books or a data set's archive is faulty."""
+
+
+class PluginError(BooklensError):
+    """A plugin is missing, clashes with another, or breaks its contract."""
+
+
+class ResourceError(BooklensError):
+    """Weights or a lexicon cannot be had."""
+
+
+class StoreError(BooklensError):
+    """Stored features or a saved model are missing, out of date or from a newer booklens."""
+
+
+class DamagedFileError(StoreError):
+    """A file that booklens wrote is no longer whole."""
+
+
+class TrainingError(BooklensError):
+    """The books at hand cannot train or score a model."""
+
+
+def unknown(what: str, name: str, choices: Iterable[str], hint: str = "") -> UsageError:
+    """The error for a name that is not among `choices`, with the nearest one."""
+    choices = sorted(choices)
+    nearest = get_close_matches(name.lower(), choices, n=1)
+    guess = f" Did you mean {nearest[0]!r}?" if nearest else ""
+    hint = hint or (f"Choose from: {', '.join(choices)}." if choices else "There are none.")
+    return UsageError(f"Unknown {what} {name!r}.{guess} {hint}")
+
+
+def describe(error: BaseException) -> str:
+    """One line for any exception, with its type unless the message was written for users."""
+    if isinstance(error, BooklensError):
+        return str(error)
+    return f"{type(error).__name__}: {error}"
+
+
+def some(names: Iterable[str], most: int = 3) -> str:
+    """The first few names, and how many more there are."""
+    names = list(names)
+    rest = f" and {len(names) - most} more" if len(names) > most else ""
+    return ", ".join(names[:most]) + rest
+
+
+def counted(number: int, noun: str) -> str:
+    return f"{number:,} {noun}" if number == 1 else f"{number:,} {noun}s"

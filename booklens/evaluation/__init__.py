@@ -1,0 +1,1 @@
+"""Honest scores: baselines and cross-validation."""

@@ -1,0 +1,86 @@
+"""How a stored dataset is made, and the fingerprint that tells when it is out of date."""
+
+from __future__ import annotations
+
+import shlex
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import Any
+
+from booklens.errors import PluginError
+from booklens.files import json_digest
+from booklens.plugin.modality import Modality
+from booklens.plugin.registry import registry
+from booklens.reading.source import Source
+from booklens.store.store import Store
+from booklens.text import TEXT_VERSION
+
+
+@dataclass(frozen=True)
+class Recipe:
+    """A modality with its options, under the name that the store gives it."""
+
+    name: str
+    modality: Modality
+    max_sentences: int | None = None
+    fit_digest: str | None = None
+
+    def described(self) -> dict[str, Any]:
+        """As JSON, with all that `rebuilt` needs."""
+        return {
+            "modality": self.modality.name,
+            "package": registry().modalities.package_of(self.modality.name),
+            "version": self.modality.version,
+            "options": self.modality.options,
+            "max_sentences": self.max_sentences,
+        }
+
+    @classmethod
+    def rebuilt(cls, name: str, description: Mapping[str, Any]) -> Recipe:
+        if description["modality"] not in registry().modalities:
+            raise PluginError(
+                f"The modality {description['modality']!r} is not installed, or failed to load. "
+                f"Install the package {description['package']}; 'booklens plugins' shows errors."
+            )
+        modality = registry().modalities[description["modality"]]
+        known = {k: v for k, v in description["options"].items() if k in modality.options}
+        return cls(name, modality.configured(known), description["max_sentences"])
+
+    @cached_property
+    def fit_key(self) -> str | None:
+        """The name in the store of the corpus fit that it uses."""
+        if (fit := self.modality.corpus_fit()) is None:
+            return None
+        settings = [fit.version, fit.options, self.max_sentences, TEXT_VERSION]
+        return f"{fit.name}-{json_digest(settings)[:12]}"
+
+    def with_fit_in(self, store: Store) -> Recipe:
+        return replace(self, fit_digest=store.fit_digest(self.fit_key)) if self.fit_key else self
+
+    @cached_property
+    def digest(self) -> str:
+        modality = self.modality
+        resources = [resource.identity for resource in modality.resources()]
+        text = [TEXT_VERSION, self.max_sentences] if "text" in modality.reads else None
+        own = [modality.name, modality.version, modality.options]
+        return json_digest([*own, resources, self.fit_digest, text])
+
+    def applies_to(self, source: Source) -> bool:
+        return source.has(self.modality.reads)
+
+    def fingerprint(self, source: Source) -> str:
+        return json_digest([self.digest, *(source.digests[part] for part in self.modality.reads)])
+
+    @property
+    def arguments(self) -> str:
+        """What to give `booklens extract` to make this dataset."""
+        usual = registry().modalities[self.modality.name].options
+        variant = "" if self.name == self.modality.name else f"{self.name}="
+        words = ["--plugins", variant + self.modality.name]
+        for option, value in self.modality.options.items():
+            if value != usual.get(option):
+                words += ["--set", f"{self.name}.{option}={value}"]
+        if self.max_sentences:
+            words += ["--max-sentences", str(self.max_sentences)]
+        return shlex.join(words)

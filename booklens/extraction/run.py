@@ -1,0 +1,141 @@
+"""Deciding what the store lacks, and having it made."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+
+from booklens.corpus.corpus import Corpus
+from booklens.errors import DamagedFileError, counted, some
+from booklens.extraction.recipe import Recipe
+from booklens.extraction.tasks import ExtractTask, Failure, FitTask, Job
+from booklens.extraction.workers import Task, core_count, run_here, run_in_workers
+from booklens.progress import bar, notes
+from booklens.store.store import Store
+
+_BATCH_BOOKS = 8
+_BATCH_BYTES = 2_000_000
+
+
+@dataclass
+class Tally:
+    """What happened to one modality, in books."""
+
+    extracted: int = 0
+    up_to_date: int = 0
+    not_applicable: int = 0
+    failed: int = 0
+
+
+@dataclass
+class Extraction:
+    """What an extraction did. A failure without a book's id is a whole modality's."""
+
+    store: Store
+    modalities: dict[str, Tally]
+    failures: list[Failure] = field(default_factory=list)
+
+
+def fill_store(
+    corpus: Corpus, store: Store, recipes: Sequence[Recipe], jobs: int | None, refit: bool
+) -> Extraction:
+    result = Extraction(store, {recipe.name: Tally() for recipe in recipes})
+    recipes = [recipe for recipe in recipes if _has_work(corpus, recipe, result)]
+    for recipe in recipes:
+        for resource in recipe.modality.resources():
+            resource.ensure()
+
+    result.failures += _fit(corpus, store, recipes, jobs, refit)
+    unfitted = {r.fit_key for r in recipes for f in result.failures if f.modality == r.name}
+    for recipe in recipes:
+        if recipe.fit_key in unfitted:
+            result.modalities[recipe.name].failed = len(corpus)
+    recipes = [recipe.with_fit_in(store) for recipe in recipes if recipe.fit_key not in unfitted]
+
+    lacking = list(_lacking(corpus, store, recipes, refit, result))
+    for limit in dict.fromkeys(recipe.modality.max_workers for recipe in recipes):
+        group = tuple(recipe for recipe in recipes if recipe.modality.max_workers == limit)
+        tasks = list(_batches(store, group, lacking, jobs or core_count()))
+        result.failures += _run(f"Extracting {some(r.name for r in group)}", tasks, jobs, limit)
+
+    result.failures.sort(key=lambda failure: (failure.book_id, failure.modality))
+    for failure in result.failures:
+        if failure.book_id:
+            result.modalities[failure.modality].extracted -= 1
+            result.modalities[failure.modality].failed += 1
+    return result
+
+
+def _has_work(corpus: Corpus, recipe: Recipe, result: Extraction) -> bool:
+    without = sum(not recipe.applies_to(record.source) for record in corpus)
+    result.modalities[recipe.name].not_applicable = without
+    if without == len(corpus):
+        parts = " or ".join(recipe.modality.reads)
+        notes.warning(f"No book has a {parts}, so {recipe.name} is skipped.")
+        result.store.note_skipped(recipe.name)
+    return without < len(corpus)
+
+
+def _fit(
+    corpus: Corpus, store: Store, recipes: Sequence[Recipe], jobs: int | None, refit: bool
+) -> list[Failure]:
+    sources = {record.id: record.source for record in corpus if not record.is_test}
+    users = {recipe.fit_key: recipe for recipe in recipes if recipe.fit_key}
+    tasks = [
+        FitTask(store, recipe, sources, refit)
+        for key, recipe in users.items()
+        if refit or not store.fit_digest(key)
+    ]
+    names = some(task.recipe.name for task in tasks)
+    return _run(f"Fitting {names} on {counted(len(sources), 'book')}", tasks, jobs, None)
+
+
+def _lacking(
+    corpus: Corpus, store: Store, recipes: Sequence[Recipe], refit: bool, result: Extraction
+) -> Iterator[Job]:
+    for record in corpus:
+        try:
+            held = store.attribute(record.id, "fingerprint", (recipe.name for recipe in recipes))
+        except DamagedFileError:
+            notes.warning(f"{store.path(record.id)} is damaged, so it is made again.")
+            store.path(record.id).unlink(missing_ok=True)
+            held = {}
+        names = []
+        for recipe in (recipe for recipe in recipes if recipe.applies_to(record.source)):
+            is_current = held.get(recipe.name) == recipe.fingerprint(record.source)
+            if is_current and not (refit and recipe.fit_key):
+                result.modalities[recipe.name].up_to_date += 1
+            else:
+                result.modalities[recipe.name].extracted += 1
+                names.append(recipe.name)
+        yield Job(record.id, record.source, tuple(names))
+
+
+def _batches(
+    store: Store, recipes: tuple[Recipe, ...], lacking: list[Job], cores: int
+) -> Iterator[ExtractTask]:
+    attributes = {recipe.name: ExtractTask.attributes_of(recipe) for recipe in recipes}
+    jobs = [
+        Job(job.book_id, job.source, names)
+        for job in lacking
+        if (names := tuple(name for name in job.names if name in attributes))
+    ]
+    sizes = {job.book_id: job.source.path.stat().st_size for job in jobs}
+    most_books = min(_BATCH_BOOKS, -(-len(jobs) // cores))
+    batch: list[Job] = []
+    # The longest go first, so that no worker is left alone with one at the end.
+    for job in sorted(jobs, key=lambda job: -sizes[job.book_id]):
+        batch.append(job)
+        if len(batch) == most_books or sum(sizes[j.book_id] for j in batch) > _BATCH_BYTES:
+            yield ExtractTask(store, recipes, attributes, tuple(batch))
+            batch = []
+    if batch:
+        yield ExtractTask(store, recipes, attributes, tuple(batch))
+
+
+def _run(title: str, tasks: Sequence[Task], jobs: int | None, limit: int | None) -> list[Failure]:
+    if not tasks:
+        return []
+    with bar(title, sum(map(len, tasks))) as advance:
+        if jobs == 1:
+            return run_here(tasks, advance)
+        cores = jobs or core_count()
+        return run_in_workers(tasks, min(cores, limit or cores), cores, advance)

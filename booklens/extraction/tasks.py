@@ -1,0 +1,167 @@
+"""The work that is sent to a worker: extract some books, or fit on the corpus."""
+
+import json
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from functools import partial
+from typing import Any, overload
+
+from booklens.errors import ReadError, describe
+from booklens.extraction.extractor import Extractor
+from booklens.extraction.recipe import Recipe
+from booklens.files import digest
+from booklens.plugin.encoder import State
+from booklens.reading.source import Source
+from booklens.store.store import Entry, Store
+from booklens.text.book import Book
+
+
+@dataclass(frozen=True)
+class Job:
+    """One book, and the names of the modalities that it lacks."""
+
+    book_id: str
+    source: Source
+    names: tuple[str, ...]
+
+
+@dataclass(frozen=True)
+class Failure:
+    book_id: str
+    modality: str
+    reason: str
+
+
+# What this process has set up, by recipe, so that a network is loaded once and not once a task.
+_extractors: dict[str, Extractor] = {}
+
+
+def forget_extractors() -> None:
+    _extractors.clear()
+
+
+def open_book(source: Source, max_sentences: int | None) -> Book:
+    book = source.open()
+    return book.opening(max_sentences) if max_sentences else book
+
+
+@dataclass(frozen=True)
+class ExtractTask:
+    store: Store
+    recipes: tuple[Recipe, ...]
+    attributes: dict[str, dict[str, Any]]
+    jobs: tuple[Job, ...]
+
+    @classmethod
+    def attributes_of(cls, recipe: Recipe) -> dict[str, Any]:
+        return {"version": recipe.modality.version, "recipe": json.dumps(recipe.described())}
+
+    def __call__(self) -> list[Failure]:
+        books = [open_book(job.source, self.recipes[0].max_sentences) for job in self.jobs]
+        entries: list[dict[str, Entry]] = [{} for _ in self.jobs]
+        failures = []
+        for recipe in self.recipes:
+            wanted = [at for at, job in enumerate(self.jobs) if recipe.name in job.names]
+            outcomes = self._extractor(recipe)([books[at] for at in wanted])
+            for at, outcome in zip(wanted, outcomes, strict=True):
+                job = self.jobs[at]
+                if isinstance(outcome, BaseException):
+                    failures.append(Failure(job.book_id, recipe.name, describe(outcome)))
+                    continue
+                text = _text_digest(books[at]) if "text" in recipe.modality.reads else ""
+                attributes = {
+                    **self.attributes[recipe.name],
+                    "fingerprint": recipe.fingerprint(job.source),
+                    "text": text and f"{job.source.digests['text']}:{text}",
+                }
+                entries[at][recipe.name] = Entry(outcome, attributes)
+        for job, found in zip(self.jobs, entries, strict=True):
+            if found:
+                self.store.write(job.book_id, found)
+        return failures
+
+    def _extractor(self, recipe: Recipe) -> Extractor:
+        if recipe.digest not in _extractors:
+            load = partial(_fitted_state, self.store, recipe.fit_key) if recipe.fit_key else None
+            _extractors[recipe.digest] = Extractor(recipe.modality, load)
+        return _extractors[recipe.digest]
+
+    def __len__(self) -> int:
+        return len(self.jobs)
+
+    def pieces(self) -> list["ExtractTask"]:
+        """Smaller tasks that add up to this one: a book each, then a modality each."""
+        jobs = self.jobs
+        if len(jobs) == 1:
+            jobs = tuple(replace(jobs[0], names=(name,)) for name in jobs[0].names)
+        return [replace(self, jobs=(job,)) for job in jobs]
+
+    def failed(self, reason: str) -> list[Failure]:
+        return [Failure(job.book_id, name, reason) for job in self.jobs for name in job.names]
+
+
+def _fitted_state(store: Store, key: str) -> State:
+    state: State = store.read_fit(key)["state"]
+    return state
+
+
+def _text_digest(book: Book) -> str:
+    """Tells when two files hold one text, however they were saved."""
+    try:
+        return digest(book.text.encode())
+    except ReadError:
+        return ""
+
+
+@dataclass(frozen=True)
+class FitTask:
+    store: Store
+    recipe: Recipe
+    sources: dict[str, Source]
+    refit: bool
+
+    def __call__(self) -> list[Failure]:
+        key, fit = self.recipe.fit_key, self.recipe.modality.corpus_fit()
+        assert key is not None
+        assert fit is not None
+        with self.store.fitting(key):
+            if not self.refit and self.store.fit_digest(key):
+                return []
+            readable = {id_: s for id_, s in self.sources.items() if _text_digest(s.open())}
+            if not readable:
+                return self.failed("there is no readable book outside the test split")
+            try:
+                state = fit.fit(_Shelf(list(readable.values()), self.recipe.max_sentences))
+            except (Exception, SystemExit) as error:
+                return self.failed(describe(error))
+            self.store.write_fit(key, state, list(readable))
+        return []
+
+    def __len__(self) -> int:
+        return 1
+
+    def pieces(self) -> list["FitTask"]:
+        return [self]
+
+    def failed(self, reason: str) -> list[Failure]:
+        return [Failure("", self.recipe.name, f"Fitting on the corpus failed: {reason}")]
+
+
+class _Shelf(Sequence[Book]):
+    """Books that are read at each visit and not kept."""
+
+    def __init__(self, sources: list[Source], max_sentences: int | None) -> None:
+        self._sources = sources
+        self._max_sentences = max_sentences
+
+    def __len__(self) -> int:
+        return len(self._sources)
+
+    @overload
+    def __getitem__(self, index: int) -> Book: ...
+    @overload
+    def __getitem__(self, index: slice) -> Sequence[Book]: ...
+    def __getitem__(self, index: int | slice) -> Book | Sequence[Book]:
+        if isinstance(index, slice):
+            return _Shelf(self._sources[index], self._max_sentences)
+        return open_book(self._sources[index], self._max_sentences)

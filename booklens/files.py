@@ -1,0 +1,66 @@
+"""Digests, and writing files so that a failure loses nothing."""
+
+import csv
+import json
+import uuid
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+
+import xxhash
+
+from booklens.errors import UsageError
+
+
+def digest(data: Any) -> str:
+    """A 128-bit digest of any buffer. It detects change; it is no defence against forgery."""
+    return xxhash.xxh3_128_hexdigest(data)
+
+
+def json_digest(value: Any) -> str:
+    return digest(json.dumps(value, sort_keys=True).encode())
+
+
+def file_digest(path: Path) -> str:
+    hasher = xxhash.xxh3_128()
+    with path.open("rb") as file:
+        while block := file.read(1 << 20):
+            hasher.update(block)
+    return hasher.hexdigest()
+
+
+@contextmanager
+def replacing(path: Path, *, locked: bool = False) -> Iterator[Path]:
+    """Give a draft beside `path`, which takes its place only if the block ends well.
+
+    A writer that holds the file's lock always uses the same draft, and so clears away the one
+    that a killed writer left.
+    """
+    draft = path.with_name(f".{path.name}.{'' if locked else uuid.uuid4().hex[:8]}draft")
+    try:
+        yield draft
+        draft.replace(path)
+    finally:
+        draft.unlink(missing_ok=True)
+
+
+def check_destination(path: Path) -> None:
+    """Refuse a place that no file can go to, before the work that would fill it."""
+    if path.is_dir():
+        raise UsageError(f"{path} is a folder. Name a file to write.")
+    if not path.parent.is_dir():
+        raise UsageError(f"Cannot write {path}: there is no folder {path.parent}. Create it first.")
+
+
+def write_csv(path: Path, header: Sequence[str], rows: Iterable[Sequence[Any]]) -> None:
+    with replacing(path) as draft, draft.open("w", encoding="utf-8", newline="") as file:
+        writer = csv.writer(file)
+        writer.writerow(header)
+        writer.writerows([_inert(cell) for cell in row] for row in rows)
+
+
+def _inert(cell: Any) -> Any:
+    """Keep a spreadsheet from running text as a formula."""
+    is_formula = isinstance(cell, str) and cell.startswith(("=", "+", "-", "@", "\t", "\r"))
+    return f"'{cell}" if is_formula else cell

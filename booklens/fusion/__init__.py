@@ -1,0 +1,1 @@
+"""From stored features to a model: encoders, methods, and saving."""

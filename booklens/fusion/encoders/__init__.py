@@ -1,0 +1,1 @@
+"""The default encoders of the three kinds of feature."""

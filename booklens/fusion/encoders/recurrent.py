@@ -1,0 +1,98 @@
+"""The network of Maharjan, Arevalo, Montes, González and Solorio (EACL 2017), section 4.2."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+import torch
+from numpy.typing import NDArray
+from torch import Tensor, nn
+from torch.nn.functional import binary_cross_entropy_with_logits, cross_entropy
+
+from booklens.plugin.encoder import Outcomes, State
+from booklens.progress import bar
+
+Steps = NDArray[np.floating[Any]]
+
+_BATCH = 128
+_FEWEST_BATCHES = 16  # in an epoch, so that a small corpus still gets enough updates
+_LEARNING_RATE = 0.003
+
+
+class ChunkReader(nn.Module):
+    """Two GRU layers over a chunk, and from their last state the liking and the genre."""
+
+    mean: Tensor
+    factor: Tensor
+
+    def __init__(self, width: int, hidden: int, genres: int, chunk: int) -> None:
+        super().__init__()
+        self.chunk = chunk
+        self.register_buffer("mean", torch.zeros(width))
+        self.register_buffer("factor", torch.ones(width))
+        self.gru = nn.GRU(width, hidden, num_layers=2)
+        self.heads = nn.Sequential(nn.Dropout(0.2), nn.Linear(hidden, 1 + genres))
+
+    def standardise_by(self, scaling: State) -> None:
+        self.mean[:], self.factor[:] = (
+            torch.tensor(scaling["mean"]),
+            torch.tensor(scaling["factor"]),
+        )
+
+    def forward(self, chunks: Sequence[Steps]) -> Tensor:
+        """Each chunk's last hidden state."""
+        lengths = torch.tensor([len(chunk) for chunk in chunks])
+        steps = nn.utils.rnn.pad_sequence([torch.tensor(chunk) for chunk in chunks]).float()
+        states, _ = self.gru(steps.sub_(self.mean).mul_(self.factor).nan_to_num_(0, 0, 0))
+        last: Tensor = states[lengths - 1, torch.arange(len(chunks))]
+        return last
+
+    @torch.no_grad()
+    def book_states(self, books: Sequence[Steps]) -> Steps:
+        """Each book's mean state over all its chunks, a short last chunk counting for less."""
+        chunks = [
+            (owner, book[start : start + self.chunk])
+            for owner, book in enumerate(books)
+            for start in range(0, len(book), self.chunk)
+        ]
+        means = np.zeros((len(books), self.gru.hidden_size))
+        for start in range(0, len(chunks), 2 * _BATCH):
+            batch = chunks[start : start + 2 * _BATCH]
+            states = self([chunk for _, chunk in batch]).numpy()
+            for (owner, chunk), state in zip(batch, states, strict=True):
+                means[owner] += state * (len(chunk) / len(books[owner]))
+        return means
+
+
+def train(
+    network: ChunkReader,
+    books: Sequence[Steps],
+    outcomes: Outcomes,
+    epochs: int,
+    draws: int,
+    seed: int,
+) -> None:
+    """Every chunk takes its book's label and genre. Each book gives `draws` chunks an epoch."""
+    random = np.random.default_rng(seed)
+    optimiser = torch.optim.Adam(network.parameters(), _LEARNING_RATE)
+    labels, genres = torch.tensor(outcomes.labels).float(), torch.tensor(outcomes.genres)
+    lengths = np.array([len(book) for book in books])
+    drawn = np.repeat(np.flatnonzero(lengths), draws)
+    batches = min(max(-(-len(drawn) // _BATCH), _FEWEST_BATCHES), len(drawn))
+    with bar("Training the GRU", epochs * batches) as advance:
+        for _ in range(epochs):
+            for rows in np.array_split(random.permutation(drawn), batches):
+                starts = random.integers(np.maximum(lengths[rows] - network.chunk, 0) + 1)
+                chunks = [
+                    books[row][at : at + network.chunk]
+                    for row, at in zip(rows, starts, strict=True)
+                ]
+                logits = network.heads(network(chunks))
+                loss = binary_cross_entropy_with_logits(logits[:, 0], labels[rows])
+                if logits.shape[1] > 1:
+                    loss = loss + cross_entropy(logits[:, 1:], genres[rows])
+                optimiser.zero_grad()
+                loss.backward()
+                nn.utils.clip_grad_norm_(network.parameters(), 1.0)
+                optimiser.step()
+                advance(1)

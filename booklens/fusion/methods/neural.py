@@ -1,0 +1,146 @@
+"""The neural fusion methods: several small networks, each stopped early on its own fold."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping, Sequence
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy.sparse import issparse
+
+from booklens.fusion.gram import Dense, mapped_back, span
+from booklens.plugin.encoder import Outcomes, State
+from booklens.plugin.method import Input, Method, Prediction
+from booklens.plugin.options import Option
+from booklens.scoring.folds import stratified_folds
+
+if TYPE_CHECKING:
+    import torch
+
+_VALIDATION_FOLDS = 5  # a fifth of the training books decides when to stop, as in the paper
+_INPUT_LENGTH = 3.0
+_AXES_A_FIT = 3
+
+
+class GenreAttention(Method):
+    """Genre-Aware Attention: the genre helps to weigh each book's modalities."""
+
+    name = "genre-attention"
+    concat_genre = Option(True, "Give the last layer the genre's vector too")
+    hidden = Option(32, "Units in each hidden layer", least=1)
+    dropout = Option(0.5, "Share of hidden units dropped in training", least=0, below=1)
+    learning_rate = Option(0.003, "Adam's step size", least=0, below=1)
+    batch_size = Option(16, "Books in a step", least=1)
+    epochs = Option(200, "Most passes over the books", least=1)
+    patience = Option(5, "Stop after this many passes without a gain", least=1)
+    fits = Option(5, "Networks whose probabilities are averaged", least=1)
+
+    def network(self, widths: Sequence[int], genres: int) -> torch.nn.Module:
+        from booklens.fusion.methods.networks import GenreAwareAttention
+
+        return GenreAwareAttention(widths, genres, self.hidden, self.dropout, self.concat_genre)
+
+    def is_wide(self, encoded: Input) -> bool:
+        """Whether to train this input's first layer in the span of the training books."""
+        books, features = encoded.values.shape
+        return bool(issparse(encoded.values) or features > books)
+
+    def fit(self, inputs: Mapping[str, Input], outcomes: Outcomes, seed: int) -> None:
+        import torch
+
+        from booklens.fusion import torch_state
+        from booklens.fusion.methods.training import Examples, train
+
+        wide = {name: each.shared(span) for name, each in inputs.items() if self.is_wide(each)}
+        rows = {
+            name: wide[name].coordinates if name in wide else each.values
+            for name, each in inputs.items()
+        }
+        self.state = {
+            "genres": outcomes.genre_count,
+            "inputs": {name: _centring(rows[name]) for name in inputs},
+            "fits": [],
+            "epochs": [],
+        }
+        x, present = self._tensors(inputs, rows)
+        examples = Examples(
+            x, present, torch.tensor(outcomes.genres), torch.tensor(outcomes.labels).float()
+        )
+        random = np.random.default_rng(seed)
+        for fit in range(self.fits):
+            if fit % _VALIDATION_FOLDS == 0:
+                folds = torch.tensor(stratified_folds(outcomes.strata, _VALIDATION_FOLDS, random))
+            held = folds == fit % _VALIDATION_FOLDS
+            with torch_state.seeded(int(random.integers(2**31))), torch_state.threads_for(x):
+                network = self.network([x_i.shape[1] for x_i in x], outcomes.genre_count)
+                epochs = train(
+                    network,
+                    examples,
+                    torch.where(~held)[0],
+                    torch.where(held)[0],
+                    learning_rate=self.learning_rate,
+                    batch_size=self.batch_size,
+                    epochs=self.epochs,
+                    patience=self.patience,
+                )
+            self.state["fits"].append(torch_state.weights_of(network))
+            self.state["epochs"].append(epochs)
+        for place, name in enumerate(inputs):
+            if name in wide:
+                self._map_back(name, f"W_h.{place}.weight", inputs[name], wide[name].dual)
+
+    def _map_back(self, name: str, layer: str, encoded: Input, dual: Dense) -> None:
+        """Give a layer that was trained in the span the features themselves as its input.
+
+        Whole, it would be features by hidden units for each fit: 300 MB for character 5-grams.
+        One output teaches it only a few directions, so the leading ones are all that is kept.
+        """
+        stacked = np.vstack([weights[layer] for weights in self.state["fits"]])
+        leading = np.linalg.svd(stacked, full_matrices=False)[2][: _AXES_A_FIT * self.fits].T
+        for weights in self.state["fits"]:
+            weights[layer] = weights[layer] @ leading
+        axes = mapped_back(encoded.values, dual @ leading)
+        mean = np.asarray(encoded.values.mean(0)) @ axes
+        self.state["inputs"][name] |= {"axes": axes, "mean": mean}
+
+    def _tensors(
+        self, inputs: Mapping[str, Input], rows: Mapping[str, Dense]
+    ) -> tuple[list[torch.Tensor], torch.Tensor]:
+        import torch
+
+        parts = self.state["inputs"]
+        x = [
+            inputs[name].spread((rows[name] - p["mean"]) * p["factor"]) for name, p in parts.items()
+        ]
+        present = np.stack([inputs[name].present for name in parts], axis=1)
+        return [torch.from_numpy(x_i) for x_i in x], torch.from_numpy(present)
+
+    def predict(self, inputs: Mapping[str, Input], genres: NDArray[np.int64]) -> Prediction:
+        import torch
+
+        from booklens.fusion import torch_state
+
+        rows = {
+            name: inputs[name].values @ part["axes"] if "axes" in part else inputs[name].values
+            for name, part in self.state["inputs"].items()
+        }
+        x, present = self._tensors(inputs, rows)
+        answers: list[Any] = []
+        for weights in self.state["fits"]:
+            with torch_state.seeded(0), torch.no_grad():
+                network = self.network([x_i.shape[1] for x_i in x], self.state["genres"]).eval()
+                torch_state.load_weights(network, weights)
+                logit, attention = network(x, present, torch.tensor(genres))
+            answers.append((logit.double().sigmoid().numpy(), attention.numpy()))
+        return Prediction(*(np.mean(answer, axis=0) for answer in zip(*answers, strict=True)))
+
+
+def _centring(rows: Dense) -> State:
+    """What centres the rows and gives them one typical length, whatever the modality."""
+    mean = rows.mean(0, dtype=np.float64)
+    length = np.sqrt(sum(float(np.square(row - mean).sum()) for row in rows) / len(rows))
+    return {
+        "mean": mean.astype(np.float32),
+        "factor": float(_INPUT_LENGTH / length) if length > 1e-6 else 0.0,
+    }

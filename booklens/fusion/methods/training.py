@@ -1,0 +1,51 @@
+"""The one trainer of the fusion networks: Adam, with early stopping."""
+
+import copy
+from dataclasses import dataclass
+
+import torch
+from torch import Tensor, nn
+from torch.nn.functional import binary_cross_entropy_with_logits
+
+
+@dataclass(frozen=True)
+class Examples:
+    x: list[Tensor]
+    present: Tensor
+    genre: Tensor
+    label: Tensor
+
+    def loss(self, network: nn.Module, rows: Tensor) -> Tensor:
+        logit, _ = network([x_i[rows] for x_i in self.x], self.present[rows], self.genre[rows])
+        return binary_cross_entropy_with_logits(logit, self.label[rows])  # (6)
+
+
+def train(
+    network: nn.Module,
+    examples: Examples,
+    rows: Tensor,
+    validation: Tensor,
+    *,
+    learning_rate: float,
+    batch_size: int,
+    epochs: int,
+    patience: int,
+) -> int:
+    """Leave the network as it was at its lowest validation loss. Gives the epochs that were run."""
+    optimiser = torch.optim.Adam(network.parameters(), learning_rate, fused=True)
+    best_loss, best_epoch, best_weights = torch.inf, 0, copy.deepcopy(network.state_dict())
+    for epoch in range(1, epochs + 1):
+        network.train()
+        for batch in rows[torch.randperm(len(rows))].split(batch_size):
+            optimiser.zero_grad()
+            examples.loss(network, batch).backward()
+            optimiser.step()
+        network.eval()
+        with torch.no_grad():
+            loss = examples.loss(network, validation).item()
+        if loss < best_loss:
+            best_loss, best_epoch, best_weights = loss, epoch, copy.deepcopy(network.state_dict())
+        elif epoch - best_epoch >= patience:
+            break
+    network.load_state_dict(best_weights)
+    return epoch

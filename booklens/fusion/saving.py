@@ -1,0 +1,88 @@
+"""A model as one file. Its parts are rebuilt by their registered names, never from code."""
+
+from pathlib import Path
+from typing import Any
+
+from booklens.errors import PluginError, StoreError, UsageError
+from booklens.extraction.recipe import Recipe
+from booklens.fusion.encoding import Encoded, Encoding, encoder_for
+from booklens.fusion.model import Model
+from booklens.plugin.encoder import Encoder
+from booklens.plugin.method import Method
+from booklens.plugin.registry import registry
+from booklens.store.states import read_state, write_state
+from booklens.text import TEXT_VERSION
+
+_REMEDY = "Train the model again with 'booklens fuse'."
+
+
+def save_model(model: Model, path: Path) -> None:
+    modalities = {
+        name: {
+            **model.recipes[name].described(),
+            "encoder": _described(part.encoder),
+            "kind": part.kind,
+            "width": part.width,
+            "mean": part.mean,
+            "corpus_fit": model.corpus_fits.get(name),
+        }
+        for name, part in model.encoding.parts.items()
+    }
+    package = registry().methods.package_of(model.method.name)
+    description = {
+        "text_version": TEXT_VERSION,
+        "method": {**_described(model.method), "package": package},
+        "genres": model.genres,
+        "inputs": model.encoding.inputs,
+        "modalities": modalities,
+    }
+    write_state(path, "model", description)
+
+
+def _described(part: Encoder | Method) -> dict[str, Any]:
+    return {
+        "name": part.name,
+        "version": part.version,
+        "options": part.options,
+        "state": part.state,
+    }
+
+
+def load_model(path: str | Path) -> Model:
+    """Open a model that `fuse` saved."""
+    path = Path(path)
+    if not path.is_file():
+        raise UsageError(f"There is no model at {path}. 'booklens fuse' trains and saves one.")
+    saved = read_state(path, "model", _REMEDY)
+    _check_version(path, "booklens's text cleaning", saved["text_version"], TEXT_VERSION)
+    recipes, parts, fits = {}, {}, {}
+    for name, about in saved["modalities"].items():
+        recipes[name] = Recipe.rebuilt(name, about)
+        modality = recipes[name].modality
+        _check_version(path, modality.name, about["version"], modality.version)
+        encoder = _restored(path, encoder_for(modality, about["kind"]), about["encoder"])
+        parts[name] = Encoded(encoder, about["kind"], about["width"], about["mean"])
+        if about["corpus_fit"] is not None:
+            fits[name] = about["corpus_fit"]
+    about = saved["method"]
+    if about["name"] not in registry().methods:
+        raise PluginError(f"{path} needs the method {about['name']!r}. Install {about['package']}.")
+    method = _restored(path, registry().methods[about["name"]], about)
+    return Model(method, Encoding(saved["inputs"], parts), recipes, saved["genres"], fits)
+
+
+def _restored(path: Path, blank: Any, about: dict[str, Any]) -> Any:
+    if blank.name != about["name"]:
+        raise StoreError(f"{path} was made with {about['name']}, now {blank.name}. {_REMEDY}")
+    _check_version(path, blank.name, about["version"], blank.version)
+    part = blank.configured(about["options"])
+    part.state = about["state"]
+    return part
+
+
+def _check_version(path: Path, what: str, saved: int, installed: int) -> None:
+    if saved != installed:
+        raise StoreError(
+            f"{path} was made with version {saved} of {what}, and version {installed} is "
+            f"installed. Its answers would be wrong. {_REMEDY}"
+        )

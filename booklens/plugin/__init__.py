@@ -1,0 +1,1 @@
+"""Everything that a plugin implements, and the registry that finds plugins."""

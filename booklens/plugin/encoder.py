@@ -1,0 +1,64 @@
+"""The contract of an encoder: from one modality's stored values to rows of numbers."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any, TypeAlias
+
+import numpy as np
+from numpy.typing import NDArray
+
+from booklens.plugin.options import Component
+
+State: TypeAlias = dict[str, Any]
+"""What was learned: JSON values and numpy arrays, in dictionaries and lists. It is saved as is."""
+
+Matrix: TypeAlias = Any
+"""A row a book: a float32 numpy array, or a scipy CSR array."""
+
+
+@dataclass(frozen=True)
+class Outcomes:
+    """What is known of the training books.
+
+    Attributes:
+        labels: 1 liked, 0 not.
+        ratings: NaN where there is none.
+        genres: numbers below `genre_count`.
+    """
+
+    labels: NDArray[np.int64]
+    ratings: NDArray[np.float64]
+    genres: NDArray[np.int64]
+    genre_count: int
+
+    def __len__(self) -> int:
+        return len(self.labels)
+
+    def take(self, rows: NDArray[Any]) -> Outcomes:
+        return Outcomes(self.labels[rows], self.ratings[rows], self.genres[rows], self.genre_count)
+
+    @property
+    def strata(self) -> NDArray[np.int64]:
+        """A number for each pair of label and genre, ordered by label."""
+        return self.labels * self.genre_count + self.genres
+
+
+class Encoder(Component):
+    """Learns from the training books alone, and keeps all that it learns in `state`.
+
+    It sees only books that have the modality. Rows should have a length of about 1, so that
+    modalities weigh alike. It is given `outcomes` only if it sets `uses_labels`.
+    """
+
+    uses_labels = False
+    state: State
+
+    def fit_transform(self, values: Sequence[Any], outcomes: Outcomes | None, seed: int) -> Matrix:
+        """Learn from the training books, and give their rows."""
+        raise NotImplementedError(f"{type(self).__name__} does not define fit_transform.")
+
+    def transform(self, values: Sequence[Any]) -> Matrix:
+        """The rows of other books, from `state` alone."""
+        raise NotImplementedError(f"{type(self).__name__} does not define transform.")

@@ -1,0 +1,32 @@
+"""The hooks that a plugin may implement."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+import pluggy
+
+if TYPE_CHECKING:
+    from booklens.plugin.method import Method
+    from booklens.plugin.modality import Modality
+
+hookspec = pluggy.HookspecMarker("booklens")
+hookimpl = pluggy.HookimplMarker("booklens")
+
+
+@hookspec
+def booklens_modalities() -> list[Modality]:
+    """The modalities that the plugin offers."""
+    raise NotImplementedError
+
+
+@hookspec
+def booklens_methods() -> list[Method]:
+    """The fusion methods that the plugin offers."""
+    raise NotImplementedError
+
+
+@hookspec
+def booklens_default_modalities() -> list[str]:
+    """The names that `extract` takes without `--plugins`. They must need no download."""
+    raise NotImplementedError

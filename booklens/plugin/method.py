@@ -1,0 +1,62 @@
+"""The contract of a fusion method: from every modality's rows, and the genre, to a probability."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
+from typing import Any, TypeVar, cast
+
+import numpy as np
+from numpy.typing import NDArray
+
+from booklens.plugin.encoder import Matrix, Outcomes, State
+from booklens.plugin.options import Component
+
+Derived = TypeVar("Derived")
+
+
+@dataclass(frozen=True, eq=False)
+class Input:
+    """One modality, encoded. `values` has a row only for the books that `present` marks."""
+
+    values: Matrix
+    present: NDArray[np.bool_]
+    _derived: dict[Any, Any] = field(default_factory=dict, repr=False)
+
+    def shared(self, derive: Callable[[Input], Derived]) -> Derived:
+        """`derive(self)`, worked out once for all the methods that are given this input."""
+        if derive not in self._derived:
+            self._derived[derive] = derive(self)
+        return cast(Derived, self._derived[derive])
+
+    def spread(self, rows: NDArray[Any], missing: Any = 0.0) -> NDArray[np.float32]:
+        """From a row for each book that has the modality to a row for every book."""
+        full = np.empty((len(self.present), *rows.shape[1:]), np.float32)
+        full[self.present], full[~self.present] = rows, missing
+        return full
+
+
+@dataclass(frozen=True)
+class Prediction:
+    """What a method says of each book.
+
+    Attributes:
+        probability: that the book is liked. From 0.5 up, it is predicted to be.
+        attention: books by modalities, each row adding up to 1, if the method weighs them.
+    """
+
+    probability: NDArray[np.floating[Any]]
+    attention: NDArray[np.floating[Any]] | None = None
+
+
+class Method(Component):
+    """Learns from the training books alone, and keeps all that it learns in `state`."""
+
+    state: State
+
+    def fit(self, inputs: Mapping[str, Input], outcomes: Outcomes, seed: int) -> None:
+        raise NotImplementedError(f"{type(self).__name__} does not define fit.")
+
+    def predict(self, inputs: Mapping[str, Input], genres: NDArray[np.int64]) -> Prediction:
+        """Judge other books from `state` alone. Every genre is one that training saw."""
+        raise NotImplementedError(f"{type(self).__name__} does not define predict.")

@@ -1,0 +1,63 @@
+"""The contract of a modality: one aspect of a book, as numbers."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import Literal
+
+from booklens.plugin.encoder import Encoder, State
+from booklens.plugin.features import Feature
+from booklens.plugin.options import Component
+from booklens.plugin.resources import Resource
+from booklens.text.book import Book
+
+Part = Literal["text", "cover", "title", "author"]
+
+
+class Modality(Component):
+    """Set `name` and write `extract`. All else is optional.
+
+    Attributes:
+        reads: the parts of a book that it looks at. A book is extracted again when one of them
+            changes, and a book with none of them is skipped without `setup`.
+        max_workers: how many processes may run it at once, for a large network.
+        fitted: what `corpus_fit` learned. It is there before `setup` is called.
+    """
+
+    reads: tuple[Part, ...] = ("text", "cover", "title", "author")
+    max_workers: int | None = None
+    fitted: State
+
+    def extract(self, book: Book) -> Feature | None:
+        """The book's value, or None for "this book has none"."""
+        raise NotImplementedError(f"{type(self).__name__} does not define extract(book).")
+
+    def extract_batch(self, books: Sequence[Book]) -> list[Feature | None]:
+        """Several books at once, where that is quicker. After an error each is tried alone."""
+        return [self.extract(book) for book in books]
+
+    def setup(self, device: str) -> None:
+        """Load what `extract` needs. Called once in each process that has work for it."""
+
+    def resources(self) -> list[Resource]:
+        """What must be fetched before any work starts."""
+        return []
+
+    def corpus_fit(self) -> CorpusFit | None:
+        """What must first be learned from the corpus's text."""
+        return None
+
+    def encoder(self) -> Encoder | None:
+        """How its values become a model's input. None takes the default for their kind."""
+        return None
+
+
+class CorpusFit(Component):
+    """Label-free state, such as word vectors, learned once from the books that are not for testing.
+
+    Modalities whose fits have the same name and options share one.
+    """
+
+    def fit(self, books: Sequence[Book]) -> State:
+        """Learn from the books. They are read afresh at each visit, so memory stays small."""
+        raise NotImplementedError(f"{type(self).__name__} does not define fit(books).")

@@ -1,0 +1,99 @@
+"""Typed options, as `--set NAME.OPTION=VALUE` changes them."""
+
+import copy
+import math
+from collections.abc import Mapping, Sequence
+from typing import Any, Generic, Self, TypeVar, cast, overload
+
+from booklens.errors import UsageError, unknown
+
+Value = TypeVar("Value", bool, int, float, str)
+
+_YES_OR_NO = {"true": True, "yes": True, "1": True, "false": False, "no": False, "0": False}
+_TYPE_NAMES = {bool: "yes or no", int: "a whole number", float: "a number", str: "text"}
+
+
+class Option(Generic[Value]):
+    """A setting, declared as a class attribute: `size = Option(100, "Length", least=1)`.
+
+    Its type is its default's. `least` and `below` bound a number, and `choices` lists the values
+    allowed.
+    """
+
+    def __init__(
+        self,
+        default: Value,
+        help: str = "",
+        *,
+        least: float = -math.inf,
+        below: float = math.inf,
+        choices: Sequence[Value] = (),
+    ) -> None:
+        self.default: Value = default
+        self.help = help
+        self.least, self.below = least, below
+        self.choices: Sequence[Value] = choices
+
+    @overload
+    def __get__(self, owner: None, cls: type) -> Self: ...
+    @overload
+    def __get__(self, owner: object, cls: type) -> Value: ...
+    def __get__(self, owner: object, cls: type) -> Self | Value:
+        # A value that was set lives in the instance's own dictionary, which Python asks first.
+        return self if owner is None else self.default
+
+    def parse(self, name: str, given: object) -> Value:
+        kind = type(self.default)
+        try:
+            text = str(given).strip()
+            value: Any = _YES_OR_NO[text.lower()] if kind is bool else kind(text)
+        except (KeyError, ValueError):
+            raise UsageError(f"{name} must be {_TYPE_NAMES[kind]}, not {given!r}.") from None
+        if self.choices and value not in self.choices:
+            raise unknown(f"value of {name}:", text, map(str, self.choices))
+        if kind in (int, float) and not self.least <= value < self.below:
+            limits = [f"at least {self.least:g}"] if self.least > -math.inf else []
+            limits += [f"below {self.below:g}"] if self.below < math.inf else []
+            raise UsageError(f"{name} must be {' and '.join(limits) or 'finite'}, not {given}.")
+        return cast(Value, value)
+
+
+class Component:
+    """What modalities, corpus fits, encoders and methods share: a name, a version and options.
+
+    Raise `version` whenever the result changes, so that nothing stale is used.
+    """
+
+    name: str
+    version: int = 1
+
+    def __init__(self, **options: object) -> None:
+        self._set(options)
+
+    @classmethod
+    def declared_options(cls) -> dict[str, Option[Any]]:
+        names = [name for base in reversed(cls.__mro__) for name in vars(base)]
+        found = {name: getattr(cls, name, None) for name in names}
+        return {name: option for name, option in found.items() if isinstance(option, Option)}
+
+    @property
+    def options(self) -> dict[str, Any]:
+        return {name: getattr(self, name) for name in self.declared_options()}
+
+    @property
+    def summary(self) -> str:
+        return (self.__doc__ or "").strip().partition("\n")[0]
+
+    def configured(self, options: Mapping[str, object]) -> Self:
+        """A copy with these options changed."""
+        changed = copy.copy(self)
+        changed._set(options)
+        return changed
+
+    def _set(self, options: Mapping[str, object]) -> None:
+        declared = self.declared_options()
+        for given_name, value in options.items():
+            name = given_name.replace("-", "_")
+            if name not in declared:
+                raise unknown(f"option of {self.name}:", given_name, declared)
+            setattr(self, name, declared[name].parse(f"{self.name}.{name}", value))

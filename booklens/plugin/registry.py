@@ -1,0 +1,119 @@
+"""Finding the installed plugins through the `booklens` entry points."""
+
+import re
+from dataclasses import dataclass
+from functools import cache
+from importlib.metadata import EntryPoint, entry_points
+from typing import Any, Generic, TypeVar
+
+import pluggy
+
+from booklens.errors import PluginError, describe, unknown
+from booklens.plugin import hookspecs
+from booklens.plugin.method import Method
+from booklens.plugin.modality import Modality
+from booklens.plugin.options import Component
+
+Offered = TypeVar("Offered", bound=Component)
+
+# A name becomes a dataset's name and a word in `--plugins a+b,c=d` and `--set a.option=1`.
+NAME = re.compile(r"[A-Za-z0-9][A-Za-z0-9_-]*")
+
+
+@dataclass(frozen=True)
+class Origin:
+    package: str
+    module: str
+
+    def __str__(self) -> str:
+        return f"{self.package} ({self.module})"
+
+
+class Catalogue(Generic[Offered]):
+    """The components of one sort, by name."""
+
+    def __init__(self, what: str, base: type[Offered], broken: dict[Origin, str]) -> None:
+        self.what = what
+        self.offers: dict[str, list[tuple[Offered, Origin]]] = {}
+        self._base = base
+        self._broken = broken
+
+    def check(self, component: object) -> None:
+        if not isinstance(component, self._base):
+            raise PluginError(f"{component!r} is no instance of booklens.{self._base.__name__}.")
+        if not NAME.fullmatch(str(getattr(component, "name", ""))):
+            raise PluginError(
+                f"{type(component).__name__} needs a `name` of letters, digits, '-' and '_'."
+            )
+
+    def add(self, component: Offered, origin: Origin) -> None:
+        self.offers.setdefault(component.name, []).append((component, origin))
+
+    def __contains__(self, name: str) -> bool:
+        return name in self.offers
+
+    def __getitem__(self, name: str) -> Offered:
+        """A copy of the component, for the caller to configure or fit."""
+        if name not in self.offers:
+            hint = "'booklens plugins' lists them."
+            hint += "".join(f" {who} failed to load: {why}" for who, why in self._broken.items())
+            raise unknown(self.what, name, self.offers, hint)
+        if clash := self.clash(name):
+            raise PluginError(clash)
+        return self.offers[name][0][0].configured({})
+
+    def package_of(self, name: str) -> str:
+        return self.offers[name][0][1].package if name in self.offers else ""
+
+    def clash(self, name: str) -> str | None:
+        origins = [str(origin) for _, origin in self.offers[name]]
+        if len(origins) == 1:
+            return None
+        return (
+            f"The {self.what} {name!r} is offered by both {' and '.join(origins)}. "
+            "Uninstall one of them, or rename it."
+        )
+
+
+class Registry:
+    """What the installed plugins offer. One that fails to load is noted, and the rest work."""
+
+    def __init__(self) -> None:
+        self.broken: dict[Origin, str] = {}
+        self.modalities = Catalogue("modality", Modality, self.broken)
+        self.methods = Catalogue("method", Method, self.broken)
+        self.default_modalities: list[str] = []
+        for entry in sorted(entry_points(group="booklens"), key=lambda entry: entry.value):
+            origin = Origin(entry.dist.name if entry.dist else entry.name, entry.value)
+            try:
+                self._load(entry, origin)
+            except (Exception, SystemExit) as error:
+                self.broken[origin] = describe(error)
+
+    def _load(self, entry: EntryPoint, origin: Origin) -> None:
+        # A manager for each plugin tells whose answer, or whose exception, is whose.
+        manager = pluggy.PluginManager("booklens")
+        manager.add_hookspecs(hookspecs)
+        plugin = entry.load()
+        manager.register(plugin)
+        manager.check_pending()
+        if not manager.get_hookcallers(plugin):
+            raise PluginError("It implements no hook. Mark its hooks with @booklens.hookimpl.")
+        offers: list[tuple[Catalogue[Any], Component]] = [
+            *((self.modalities, found) for found in _answers(manager.hook.booklens_modalities)),
+            *((self.methods, found) for found in _answers(manager.hook.booklens_methods)),
+        ]
+        for catalogue, component in offers:
+            catalogue.check(component)
+        self.default_modalities += _answers(manager.hook.booklens_default_modalities)
+        for catalogue, component in offers:
+            catalogue.add(component, origin)
+
+
+def _answers(hook: pluggy.HookCaller) -> list[Any]:
+    return [item for answer in hook() for item in answer]
+
+
+@cache
+def registry() -> Registry:
+    return Registry()

@@ -1,0 +1,50 @@
+"""One modality's value for one book, as an HDF5 dataset."""
+
+import json
+from collections.abc import Mapping
+from typing import Any
+
+import h5py
+import numpy as np
+from numpy.typing import NDArray
+
+from booklens.plugin.features import Counts, Feature, Sequence, Vector
+from booklens.store import hdf5
+
+_KINDS = {"vector": Vector, "counts": Counts, "sequence": Sequence, "none": type(None)}
+
+
+def names_of(name: str) -> str:
+    """The dataset with a modality's feature names. No modality's own name has a dot."""
+    return f"{name}.names"
+
+
+def write_feature(
+    file: h5py.File, name: str, feature: Feature | None, attributes: Mapping[str, object]
+) -> None:
+    array: NDArray[Any]
+    if feature is None:
+        array = np.empty(0, np.float32)
+    elif isinstance(feature, Counts):
+        array = np.empty(len(feature.keys), [("key", "<u8"), ("count", feature.counts.dtype)])
+        array["key"], array["count"] = feature.keys, feature.counts
+    else:
+        array = feature.values
+    dataset = file.create_dataset(name, data=array)
+    kind = next(kind for kind, cls in _KINDS.items() if isinstance(feature, cls))
+    for key, value in {"kind": kind, "checksum": hdf5.checksum(array), **attributes}.items():
+        dataset.attrs[key] = value
+    if feature is not None and feature.names is not None:
+        file[names_of(name)] = np.bytes_(json.dumps(feature.names, separators=(",", ":")))
+
+
+def read_feature(file: h5py.File, name: str) -> Feature | None:
+    dataset = file[name]
+    kind = dataset.attrs["kind"]
+    if kind == "none":
+        return None
+    array = hdf5.verified(dataset, dataset.attrs["checksum"])
+    names = json.loads(file[names_of(name)][()]) if names_of(name) in file else None
+    if kind == "counts":
+        return Counts.of_arrays(array["key"].copy(), array["count"].copy(), names)
+    return Vector(array, names) if kind == "vector" else Sequence(array, names)

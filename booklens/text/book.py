@@ -1,0 +1,86 @@
+"""A book as modalities see it."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from functools import cached_property
+from typing import TYPE_CHECKING
+
+from booklens.text.cleaning import clean
+from booklens.text.sentences import sentence_bounds
+from booklens.text.tokens import Offsets, Tokens
+
+if TYPE_CHECKING:
+    from PIL.Image import Image
+
+
+class Book:
+    """Text, cover, title and author; never a label, a rating or a genre.
+
+    Everything is worked out on first use and kept, so that any number of modalities share one
+    read and one tokenisation. In place of `text`, which is cleaned here, readers pass a function
+    that loads clean text; `cover` may be such a function too.
+    """
+
+    def __init__(
+        self,
+        text: str | Callable[[], str],
+        *,
+        cover: Image | Callable[[], Image] | None = None,
+        title: str = "",
+        author: str = "",
+    ) -> None:
+        self._text = text
+        self._cover = cover
+        self.title = title
+        self.author = author
+
+    @cached_property
+    def text(self) -> str:
+        """The cleaned text: a paragraph a line, with an empty line between."""
+        return self._text() if callable(self._text) else clean(self._text)
+
+    @cached_property
+    def cover(self) -> Image | None:
+        """The cover as an upright RGB picture, if the book has one."""
+        return self._cover() if callable(self._cover) else self._cover
+
+    @cached_property
+    def paragraphs(self) -> list[str]:
+        return self.text.split("\n\n") if self.text else []
+
+    @cached_property
+    def running_text(self) -> str:
+        """The text in lower case on one line, as character n-grams are cut from it."""
+        return self.text.lower().replace("\n\n", " ")
+
+    @cached_property
+    def tokens(self) -> Tokens:
+        return Tokens(self.text)
+
+    @cached_property
+    def words(self) -> list[str]:
+        """The lower-case tokens that are no punctuation marks."""
+        words, places = self.tokens.distinct
+        return [words[place] for place in places[self.tokens.is_word].tolist()]
+
+    @cached_property
+    def sentence_bounds(self) -> Offsets:
+        """Sentence i is `tokens[bounds[i] : bounds[i + 1]]`."""
+        return sentence_bounds(self.tokens)
+
+    @cached_property
+    def sentences(self) -> list[str]:
+        starts = self.tokens.starts[self.sentence_bounds[:-1]].tolist()
+        ends = self.tokens.ends[self.sentence_bounds[1:] - 1].tolist()
+        return [self.text[start:end] for start, end in zip(starts, ends, strict=True)]
+
+    def opening(self, sentences: int) -> Book:
+        """The same book, ending after its first `sentences` sentences."""
+
+        def shortened() -> str:
+            if sentences >= len(self.sentence_bounds) - 1:
+                return self.text
+            return self.text[: self.tokens.ends[self.sentence_bounds[sentences] - 1]]
+
+        return Book(shortened, cover=self._cover, title=self.title, author=self.author)

@@ -1,0 +1,187 @@
+"""Removing what Project Gutenberg and its volunteers add to a book.
+
+The text arrives reflowed, a paragraph a line. Every rule needs more than the word "Gutenberg",
+so that a story which mentions him keeps its sentence.
+"""
+
+import re
+from collections.abc import Iterator
+
+from booklens.text.paragraphs import reflow
+
+_PARAGRAPH_END = "\n\n"
+_FRONT = 12  # paragraphs in which a credit may stand
+_LONGEST_NOTE = 2_000  # characters in a paragraph of boilerplate
+_LONGEST_CREDIT = 600
+_LONGEST_HEADER = 30_000
+_LONGEST_ERRATA = 12_000
+
+_MARK = re.compile(
+    r"(?P<start>\*{3} ?START OF TH(?:E|IS) (?:COPYRIGHTED )?PROJECT GUTENBERG"
+    r"(?:[^*\n]{0,300}\*{3,9}|[^\n]{0,300}))"
+    r"|(?P<end>\*{3} ?END OF TH(?:E|IS) (?:COPYRIGHTED )?PROJECT GUTENBERG"
+    r"|^[* ]{0,9}(?:The )?End (?:of )?(?:the |this )?Project Gutenberg)",
+    re.IGNORECASE,
+)
+_SMALL_PRINT = re.compile(r"\*END[* ]THE SMALL PRINT[^\n]{0,200}")
+_SMALL_PRINT_START = re.compile(r"\*{3}START\*\*THE SMALL PRINT")
+_LICENCE = re.compile(
+    r"project gutenberg(?:-tm|tm|\(tm\)| (?:e-?(?:text|book) of|licen[sc]e|literary archive"
+    r"|also has|edition of|online|distributed|transcriber|permission))|gutenberg\.(?:org|net)"
+    r"|this project gutenberg|(?-i:PROJECT GUTENBERG)",
+    re.IGNORECASE,
+)
+_STORY = re.compile(r"""^["']|\b(?:said|asked|replied|[Ss]?[Hh]e|him|her|my|me|I [a-z]+)\b""")
+_CREDIT = re.compile(
+    r"(?:(?:Produced|Transcribed|Scanned(?: and proofed)?) by:? (?:[A-Z]|an anon|the [A-Z])"
+    r"|PRODUCED BY|Transcribed from the|Credits?:|(?i:(?:created as an |this )?e-?(?:text|book) "
+    r"(?:was )?(?:prepared|produced|scanned|created|transcribed|in \d{4} by)))"
+)
+_PRODUCTION = re.compile(
+    r"\be-?text\b|distributed proofread|pgdp\.net|html version|images of the original pages"
+    r"|\bproofreading team|(?:edited|proofed|typed in),? (?:and prepared )?by [^@]{0,60}@",
+    re.IGNORECASE,
+)
+_NOTE = re.compile(
+    r"[-+=|*\[\]({ \d]{0,200}(?:(?:original |e-?text )?transcriber(?:'?s'?)? "
+    r"(?:notes?|comments?|amendments?|changes|corrections|list of)"
+    r"|err(?:ata|ors)[\w (]{0,20}noted by transcriber)\b",
+    re.IGNORECASE,
+)
+_NOTE_GOES_ON = re.compile(
+    r"\b(?:e-?(?:text|book)|typo(?:s|graphical)?|hyphenat\w+|punctuation|spellings?|misprints?"
+    r"|italics?|ascii|printer'?s'? errors?|original (?:text|book|publication|edition|document)"
+    r"|(?:been|were|are) (?:\w+ )?(?:corrected|retained|preserved|normali[sz]ed|standardi[sz]ed))\b"
+    r"|^(?:page|pg?\.) ?\d",
+    re.IGNORECASE,
+)
+_CUT_START_MARK = re.compile(r"\A[^a-z*\n]{0,80}\*{3}(?:\n\n|\Z)")
+# A caption may hold brackets of its own, run over paragraphs, or never close.
+_INSERT = re.compile(
+    r"\[(?i:illustrations?\b|picture:|decoration\]|transcriber(?:'?s'?)? note)"
+    r"(?:(?:[^\[\]]|\[[^\[\]]{0,200}\]){0,1500}+\]|[^\n]{0,300}$)",
+    re.MULTILINE,
+)
+_SHAKESPEARE_NOTICE = re.compile(r"<<THIS ELECTRONIC VERSION[^<>]{0,1000}>>")
+
+
+def strip_boilerplate(text: str) -> str:
+    text = _without_small_print(_between_marks(text))
+    for pattern in (_INSERT, _SHAKESPEARE_NOTICE):
+        text = _without(text, [match.span() for match in pattern.finditer(text)])
+    text = _without(text, [*_notes(text)])
+    text = _without(text, [*_licence_paragraphs(text)])
+    return _without(text, [*_credits(text)])
+
+
+def _paragraphs_with(text: str, word: str) -> list[tuple[int, int]]:
+    """The spans of paragraphs that hold `word`. A plain search is 50 times a pattern's speed."""
+    spans = set()
+    for spelling in (word[1:], word[1:].upper()):
+        at = text.find(spelling)
+        while at >= 0:
+            end = _paragraph_end(text, at)
+            spans.add((text.rfind("\n", 0, at) + 1, end))
+            at = text.find(spelling, end)
+    return sorted(spans)
+
+
+def _paragraph_end(text: str, at: int) -> int:
+    end = text.find("\n", at)
+    return end if end >= 0 else len(text)
+
+
+def _paragraphs_from(text: str, start: int) -> Iterator[tuple[int, int]]:
+    while start < len(text):
+        end = _paragraph_end(text, start)
+        yield start, end
+        start = end + len(_PARAGRAPH_END)
+
+
+def _between_marks(text: str) -> str:
+    """What lies between start and end marks. A file of several volumes has several pairs."""
+    volumes: list[str] = []
+    opened: int | None = 0
+    for start, end in _paragraphs_with(text, "gutenberg"):
+        for mark in _MARK.finditer(text[start:end]):
+            if mark["start"]:
+                if opened:
+                    volumes.append(text[opened : start + mark.start()])
+                opened = start + mark.end()
+            elif opened is not None:
+                volumes.append(text[opened : start + mark.start()])
+                opened = None
+    if opened is not None:
+        volumes.append(text[opened:])
+    stripped = (volume.strip() for volume in volumes)
+    return _PARAGRAPH_END.join(_without(v, [*_credits(v)]) for v in stripped if v)
+
+
+def _without_small_print(text: str) -> str:
+    """The licence of the 1990s, which closes the header or follows the book."""
+    closing = _SMALL_PRINT.search(text)
+    if not closing:
+        return text
+    opening = _SMALL_PRINT_START.search(text, 0, closing.start())
+    if closing.start() < _LONGEST_HEADER and closing.end() < len(text):
+        return _without(text, [(0, closing.end())])
+    return _without(text, [((opening or closing).start(), closing.end())])
+
+
+def _licence_paragraphs(text: str) -> Iterator[tuple[int, int]]:
+    for start, end in _paragraphs_with(text, "gutenberg"):
+        paragraph = text[start:end]
+        is_short = len(paragraph) < _LONGEST_NOTE
+        if is_short and _LICENCE.search(paragraph) and not _STORY.search(paragraph):
+            yield start, end
+
+
+def _credits(text: str) -> Iterator[tuple[int, int]]:
+    if cut_mark := _CUT_START_MARK.match(text):
+        yield cut_mark.span()
+    kept = 0
+    for start, end in _paragraphs_from(text, 0):
+        paragraph = text[start:end]
+        if len(paragraph) < _LONGEST_CREDIT and (
+            _CREDIT.match(paragraph)
+            or (_PRODUCTION.search(paragraph) and not _STORY.search(paragraph))
+        ):
+            yield start, end
+        elif (kept := kept + 1) == _FRONT:
+            return
+
+
+def _notes(text: str) -> Iterator[tuple[int, int]]:
+    """A transcriber's note runs on while it talks shop, or to the end if it follows the book."""
+    covered = 0
+    for start, end in _paragraphs_with(text, "transcriber"):
+        if start < covered or end - start > 3 * _LONGEST_NOTE or not _NOTE.match(text, start):
+            continue
+        is_footnote = text[start] == "[" and text[start + 1].isdigit()
+        if len(text) - start < min(_LONGEST_ERRATA, len(text) // 10) and not is_footnote:
+            end = len(text)
+        for next_start, next_end in _paragraphs_from(text, end + len(_PARAGRAPH_END)):
+            following = text[next_start:next_end]
+            if len(following) > _LONGEST_NOTE or not _NOTE_GOES_ON.search(following):
+                break
+            end = next_end
+        covered = end
+        yield start, end
+
+
+def _without(text: str, spans: list[tuple[int, int]]) -> str:
+    """Cut out spans, leaving a paragraph break where there was one and otherwise a space."""
+    if not spans:
+        return text
+    pieces: list[str] = []
+    position, broken = 0, False
+    for start, end in [*spans, (len(text), len(text))]:
+        kept = text[position:start]
+        broken = broken or kept.startswith("\n")
+        if words := kept.strip():
+            pieces += [_PARAGRAPH_END if broken else " ", words]
+            broken = kept.endswith("\n")
+        position = max(position, end)
+    rest = "".join(pieces[1:])
+    # Closing a gap inside a paragraph may bring dashes or dots together.
+    return reflow(rest.encode()) if " " in pieces[2::2] else rest

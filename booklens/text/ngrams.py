@@ -1,0 +1,112 @@
+"""The one n-gram counter.
+
+An n-gram is a run of symbols: characters' code points, or tokens' keys. Its key is a fixed 64-bit
+hash, so counting is a sort of integers and no string is made until somebody asks for a name.
+Among ten million distinct n-grams, the chance that any two share a key is about 3 in a million.
+"""
+
+from collections.abc import Iterable, Sequence
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from booklens.compiled import compiled
+
+Keys = NDArray[np.uint64]
+
+_SEED = np.uint64(0x243F6A8885A308D3)
+_MULTIPLIER = np.uint64(0x9E3779B97F4A7C15)
+_HALF = np.uint64(32)
+
+
+def code_points(text: str) -> NDArray[np.uint32]:
+    return np.frombuffer(text.encode("utf-32-le", "surrogatepass"), np.uint32)
+
+
+def keys_of(strings: Iterable[str]) -> Keys:
+    """The key of each string: the same that it has as a character n-gram or as a token."""
+    strings = list(strings)
+    lengths = np.array([len(string) for string in strings], np.int64)
+    ends = np.cumsum(lengths)
+    return span_keys(code_points("".join(strings)), ends - lengths, ends)
+
+
+def ngram_keys(symbols: NDArray[Any], offsets: Sequence[int]) -> Keys:
+    """The key of the symbols at `offsets` from each position: (0, 1) pairs, (0, 2) skips one."""
+    keys = np.full(max(len(symbols) - offsets[-1], 0), _SEED)
+    for offset in offsets:
+        _absorb_all(keys, symbols[offset:])
+    return keys
+
+
+@compiled
+def _absorb(key: np.uint64, symbol: np.uint64) -> np.uint64:
+    mixed = (key ^ symbol) * _MULTIPLIER
+    return mixed ^ (mixed >> _HALF)
+
+
+@compiled
+def _absorb_all(keys: Keys, symbols: NDArray[Any]) -> None:
+    for at in range(len(keys)):
+        keys[at] = _absorb(keys[at], np.uint64(symbols[at]))
+
+
+@compiled
+def span_keys(symbols: NDArray[Any], starts: NDArray[np.int64], ends: NDArray[np.int64]) -> Keys:
+    keys = np.empty(len(starts), np.uint64)
+    for span in range(len(starts)):
+        key = _SEED
+        for symbol in symbols[starts[span] : ends[span]]:
+            key = _absorb(key, np.uint64(symbol))
+        keys[span] = key
+    return keys
+
+
+def count_keys(keys: Keys) -> tuple[Keys, NDArray[np.int64]]:
+    """The distinct keys in ascending order, and how often each occurs."""
+    return _runs(np.sort(keys))
+
+
+@compiled
+def _runs(ordered: Keys) -> tuple[Keys, NDArray[np.int64]]:
+    # No branch in the loop: whether a key repeats cannot be predicted.
+    ends = np.zeros(len(ordered) + 1, np.int64)
+    runs = 0
+    for at in range(len(ordered)):
+        runs += at == 0 or ordered[at] != ordered[at - 1]
+        ends[runs] = at + 1
+    keys, counts = np.empty(runs, np.uint64), np.empty(runs, np.int64)
+    for run in range(runs):
+        keys[run], counts[run] = ordered[ends[run]], ends[run + 1] - ends[run]
+    return keys, counts
+
+
+class Vocabulary:
+    """Finds keys among a fixed, ascending set of them."""
+
+    def __init__(self, keys: Keys) -> None:
+        self.keys = keys
+        # Keys are spread evenly, so their leading bits lead almost straight to their place.
+        bits = max(len(keys).bit_length(), 1)
+        self._shift = np.uint64(64 - bits)
+        prefixes = np.bincount((keys >> self._shift).astype(np.int64), minlength=1 << bits)
+        self._first_with_prefix = np.append(0, np.cumsum(prefixes)).astype(np.int32)
+
+    def positions(self, keys: Keys) -> NDArray[np.int32]:
+        """Where each key stands, or -1."""
+        return _look_up(self.keys, self._first_with_prefix, self._shift, keys)
+
+
+@compiled
+def _look_up(
+    known: Keys, first_with_prefix: NDArray[np.int32], shift: np.uint64, keys: Keys
+) -> NDArray[np.int32]:
+    positions = np.full(len(keys), -1, np.int32)
+    for at in range(len(keys)):
+        prefix = np.int64(keys[at] >> shift)
+        for place in range(first_with_prefix[prefix], first_with_prefix[prefix + 1]):
+            if known[place] == keys[at]:
+                positions[at] = place
+                break
+    return positions

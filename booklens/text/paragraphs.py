@@ -1,0 +1,113 @@
+"""Finding paragraphs, whether empty lines, indents or line ends mark them."""
+
+import numpy as np
+from numpy.typing import NDArray
+
+from booklens.compiled import compiled
+
+Bytes = NDArray[np.uint8]
+Offsets = NDArray[np.int64]
+Flags = NDArray[np.bool_]
+
+_NEWLINE, _SPACE, _HYPHEN, _DOT = b"\n -."
+_CLOSES = np.isin(np.arange(256), list(b".!?:\"')]"))
+_LOWER = np.isin(np.arange(256), list(b"abcdefghijklmnopqrstuvwxyz"))
+_PAUSES = np.isin(np.arange(256), list(b",;"))
+_LINES_WITHOUT_A_GAP = 60  # longer than this on average, blocks are chapters and not paragraphs
+
+
+def reflow(utf8: bytes) -> str:
+    """Put each paragraph on one line, with one spelling of spaces, dashes and ellipses."""
+    data = np.frombuffer(utf8, np.uint8)
+    starts, ends, indents, after_gap = _lines(data, utf8.count(b"\n") + 1)
+    if not len(starts):
+        return ""
+    opens = np.append(False, _breaks(data, starts, ends, indents, after_gap[1:]))
+    return _join(data, starts, ends, opens).tobytes().decode()
+
+
+def _breaks(data: Bytes, starts: Offsets, ends: Offsets, indents: Offsets, gap: Flags) -> Flags:
+    """For each line but the last, whether a paragraph ends with it."""
+    gaps, plain_ends = gap.sum(), (~gap).sum()
+    if gaps > plain_ends:
+        return gap
+    last, next_is_lower = data[ends[:-1] - 1], _LOWER[data[starts[1:]]] & ~gap
+    closed = _CLOSES[last] & ~next_is_lower & ~gap
+    runs_on = next_is_lower | _PAUSES[last] & ~gap
+    if runs_on.sum() * 8 <= closed.sum() and closed.sum() * 3 >= plain_ends:
+        return np.ones_like(gap)  # hardly a line ends inside a sentence: a paragraph a line
+
+    lacks_gaps = gaps == 0 or gaps * _LINES_WITHOUT_A_GAP < len(gap)
+    is_wrapped_prose = next_is_lower.sum() * 3 > plain_ends
+    margin = np.median(indents[1:][next_is_lower]) if next_is_lower.any() else indents.min()
+    indented = (indents[1:] > margin) & ~next_is_lower
+    if (lacks_gaps or is_wrapped_prose) and (closed & indented).sum() > gaps:
+        return np.asarray(gap | indented)
+    if lacks_gaps:
+        widths = ends - starts
+        return np.asarray(gap | closed & (widths[:-1] < 0.75 * np.percentile(widths, 90)))
+    return gap
+
+
+@compiled
+def _lines(data: Bytes, most: int) -> tuple[Offsets, Offsets, Offsets, Flags]:
+    """Each line with text: its trimmed span, its indent, and whether an empty line precedes it."""
+    starts, ends = np.empty(most, np.int64), np.empty(most, np.int64)
+    indents, after_gap = np.empty(most, np.int64), np.empty(most, np.bool_)
+    count, at, gap = 0, 0, False
+    while at < len(data):
+        line_start = at
+        while at < len(data) and data[at] == _SPACE:
+            at += 1
+        start = at
+        while at < len(data) and data[at] != _NEWLINE:
+            at += 1
+        end = at
+        while end > start and data[end - 1] == _SPACE:
+            end -= 1
+        if end > start:
+            starts[count], ends[count] = start, end
+            indents[count], after_gap[count] = start - line_start, gap
+            count += 1
+        gap = end == start
+        at += 1
+    return starts[:count], ends[:count], indents[:count], after_gap[:count]
+
+
+@compiled
+def _join(data: Bytes, starts: Offsets, ends: Offsets, opens: Flags) -> Bytes:
+    # Two line ends in front let the rules look back without a bounds check.
+    out = np.empty(len(data) + len(starts) + 3, np.uint8)
+    out[:2] = _NEWLINE
+    size = 2
+    for line in range(len(starts)):
+        if opens[line]:
+            out[size : size + 2] = _NEWLINE
+            size += 2
+        elif line > 0:
+            if out[size - 1] != _HYPHEN:
+                out[size] = _SPACE
+                size += 1
+            elif out[size - 2] == _SPACE:  # a spaced hyphen is a dash
+                out[size - 2] = _HYPHEN
+        for byte in data[starts[line] : ends[line]]:
+            last, before = out[size - 1], out[size - 2]
+            if byte == _SPACE:
+                if last == _HYPHEN and before == _SPACE:
+                    out[size - 2] = _HYPHEN
+                    continue
+                if last == _SPACE or (last == _HYPHEN and before == _HYPHEN):
+                    continue
+            elif byte == _HYPHEN:
+                if last == _HYPHEN and before == _SPACE:
+                    out[size - 2] = _HYPHEN
+                    continue
+                if last == _HYPHEN and before == _HYPHEN:
+                    continue
+                if last == _SPACE and before == _HYPHEN:
+                    size -= 1
+            elif byte == _DOT and last == _SPACE and before == _DOT:  # a spaced ellipsis
+                size -= 1
+            out[size] = byte
+            size += 1
+    return out[2:size]

@@ -1,0 +1,121 @@
+import os
+import shutil
+import subprocess
+import sys
+import textwrap
+from pathlib import Path
+
+import pytest
+from hypothesis import settings
+
+import booklens
+from booklens.corpus.synthetic import write_synthetic
+
+settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
+settings.load_profile("seeded")
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_runtest_makereport():
+    report = yield
+    if report.skipped and os.environ.get("BOOKLENS_NO_SKIPS"):
+        report.outcome, report.longrepr = "failed", f"No test may skip here: {report.longrepr}"
+    return report
+
+
+@pytest.fixture(scope="session")
+def real_data():
+    if not os.environ.get("BOOKLENS_DATA"):
+        pytest.skip("Set BOOKLENS_DATA to a folder with goodreads.tar.xz, covers/ and epub/.")
+    return Path(os.environ["BOOKLENS_DATA"]).resolve()
+
+
+@pytest.fixture(scope="session")
+def goodreads(real_data, tmp_path_factory):
+    folder = tmp_path_factory.mktemp("benchmark") / "goodreads"
+    yield booklens.get_dataset("goodreads", folder, real_data / "goodreads.tar.xz")
+    shutil.rmtree(folder)
+
+
+@pytest.fixture(scope="session")
+def needs():
+    """Skips a test unless these modalities' downloads are on the machine."""
+
+    def check(*names):
+        for listing in booklens.list_plugins().modalities:
+            if listing.name in names and listing.missing_resources:
+                pytest.skip(f"Run 'booklens resources get --plugins {listing.name}' first.")
+
+    return check
+
+
+@pytest.fixture(scope="session")
+def extracted_once(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("synthetic")
+    write_synthetic(folder)
+    done = booklens.extract(folder, "unigram,bigram,rnn", options={"rnn.dimensions": 12}, jobs=1)
+    assert not done.failures
+    return folder
+
+
+@pytest.fixture
+def extracted(extracted_once, tmp_path):
+    """120 synthetic books with unigram, bigram and rnn in the store; the test's own copy."""
+    return shutil.copytree(extracted_once, tmp_path / "corpus")
+
+
+@pytest.fixture
+def small(tmp_path):
+    """Twelve synthetic books, with nothing extracted."""
+    write_synthetic(tmp_path / "small", books=12)
+    return tmp_path / "small"
+
+
+class CommandLine:
+    """Runs booklens as a process, with plugins of the test's own installed beside it."""
+
+    def __init__(self, folder):
+        self.folder = folder
+        self.site = folder / "site"
+        self.env = {**os.environ, "PYTHONPATH": str(self.site)}
+
+    def install(self, name, source):
+        info = self.site / f"{name}-1.0.dist-info"
+        info.mkdir(parents=True, exist_ok=True)
+        (info / "METADATA").write_text(f"Metadata-Version: 2.1\nName: {name}\nVersion: 1.0\n")
+        (info / "entry_points.txt").write_text(f"[booklens]\n{name} = {name}\n")
+        (self.site / f"{name}.py").write_text(textwrap.dedent(source))
+        shutil.rmtree(self.site / "__pycache__", ignore_errors=True)
+
+    def install_modality(self, name, body, package=None, extra=""):
+        """A plugin with one modality, whose `extract` is `body`."""
+        lines = [
+            "import os, time, booklens",
+            "class Own(booklens.Modality):",
+            f"    name = {name!r}",
+            textwrap.indent(textwrap.dedent(extra), "    "),
+            "    def extract(self, book):",
+            textwrap.indent(textwrap.dedent(body), "        "),
+            "@booklens.hookimpl",
+            "def booklens_modalities(): return [Own()]",
+        ]
+        self.install(package or f"plugin_{name}", "\n".join(lines))
+
+    def start(self, *arguments, **options):
+        command = [sys.executable, "-m", "booklens", *map(str, arguments)]
+        pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "encoding": "utf-8"}
+        return subprocess.Popen(
+            command, **{"cwd": self.folder, "env": self.env, **pipes, **options}
+        )
+
+    def __call__(self, *arguments, status=0, **options):
+        process = self.start(*arguments, **options)
+        out, err = process.communicate(timeout=240)
+        assert "Traceback" not in err, err
+        assert process.returncode == status, out + err
+        return subprocess.CompletedProcess(arguments, status, out, err)
+
+
+@pytest.fixture
+def cli(tmp_path):
+    return CommandLine(tmp_path)

@@ -1,0 +1,159 @@
+import shutil
+from pathlib import Path
+
+import numpy as np
+import pytest
+
+import booklens
+from booklens.errors import StoreError, TrainingError, UsageError
+from helpers import edit_manifest, read_csv
+
+METHODS = [listing.name for listing in booklens.list_plugins().methods]
+QUICK_GRU = {"rnn.epochs": 1, "rnn.chunk": 16}
+
+
+def held_out(folder):
+    return {record.id for record in booklens.Corpus(folder) if record.is_test}
+
+
+def probabilities(*arguments, **options):
+    return booklens.fuse(*arguments, **options).result.probabilities[0]
+
+
+@pytest.mark.parametrize("method", METHODS)
+def test_a_saved_model_gives_a_file_the_probability_that_fuse_gave(extracted, tmp_path, method):
+    fusion = booklens.fuse(extracted, method, options=QUICK_GRU, out=tmp_path / "model")
+    result = fusion.result
+    assert result.scores["auc"].value > 0.75
+    shutil.rmtree(extracted / "booklens-store")
+    for at in (0, -1):
+        book = extracted / "books" / f"{result.ids[at]}.txt"
+        (verdict,) = booklens.predict(book, fusion.path, result.genres[at].upper())
+        assert verdict.probability == pytest.approx(result.probabilities[0, at], abs=1e-5)
+
+
+@pytest.mark.parametrize("method", METHODS)
+def test_the_test_books_labels_and_ratings_move_no_probability(extracted, method):
+    before, tests = booklens.fuse(extracted, method, options=QUICK_GRU).result, held_out(extracted)
+
+    def turned(row):
+        rating = 1 if float(row["rating"]) >= 3.5 else 5
+        return {**row, "rating": rating} if Path(row["path"]).stem in tests else row
+
+    edit_manifest(extracted, turned)
+    if method == METHODS[0]:  # the same from the very start, word vectors included
+        shutil.rmtree(extracted / "booklens-store")
+        booklens.extract(extracted, "unigram,bigram,rnn", options={"rnn.dimensions": 12}, jobs=1)
+    after = booklens.fuse(extracted, method, options=QUICK_GRU).result
+    np.testing.assert_array_equal(after.labels, 1 - before.labels)
+    np.testing.assert_array_equal(after.probabilities, before.probabilities)
+
+
+def test_one_test_books_text_moves_no_other_probability(extracted):
+    before = probabilities(extracted, plugins="bigram")
+    (extracted / "books" / f"{min(held_out(extracted))}.txt").write_text(
+        "The wild ship left. " * 99
+    )
+    booklens.extract(extracted, "bigram", jobs=1)
+    after = probabilities(extracted, plugins="bigram")
+    assert after[0] != before[0]
+    np.testing.assert_array_equal(after[1:], before[1:])
+
+
+def test_the_seed_decides_the_result(extracted):
+    first, again, other = (
+        probabilities(extracted, plugins="unigram", seed=seed) for seed in (1, 1, 2)
+    )
+    np.testing.assert_array_equal(first, again)
+    assert not np.array_equal(first, other)
+
+
+def test_a_copy_of_a_training_text_is_not_scored(extracted, caplog):
+    copy = min(held_out(extracted))
+    original = next(record for record in booklens.Corpus(extracted) if not record.is_test)
+    text = original.source.path.read_text().replace("\n", "\r\n")
+    (extracted / "books" / f"{copy}.txt").write_bytes(text.encode("utf-16"))
+    booklens.extract(extracted, "unigram", jobs=1)
+    assert copy not in booklens.fuse(extracted, "svm-st", "unigram").result.ids
+    assert f"{copy} (as {original.id})" in caplog.text
+
+
+def test_a_genre_that_training_never_saw(extracted, caplog):
+    stranger = min(held_out(extracted))
+    edit_manifest(
+        extracted, lambda row: {**row, "genre": "western"} if stranger in row["path"] else row
+    )
+    fusion = booklens.fuse(extracted, plugins="unigram")
+    assert "western" in caplog.text
+    book, genres = extracted / "books" / f"{stranger}.txt", fusion.model.genres
+    each = [booklens.predict(book, fusion.model, genre)[0].probability for genre in genres]
+    mean = pytest.approx(np.average(each, weights=list(genres.values())), abs=1e-5)
+    assert fusion.result.probabilities[0, 0] == mean
+    assert booklens.predict(book, fusion.model)[0].probability == mean
+    with pytest.raises(UsageError, match="Did you mean 'mystery'"):
+        booklens.predict(book, fusion.model, "mistery")
+
+
+@pytest.mark.parametrize("method", METHODS)
+def test_a_corpus_without_genres_or_ratings(extracted, method):
+    edit_manifest(
+        extracted, lambda row: {"path": row["path"], "label": float(row["rating"]) >= 3.5}
+    )
+    assert booklens.fuse(extracted, method, "unigram+bigram").result.scores["auc"].value > 0.75
+
+
+def test_final_trains_on_every_labelled_book(extracted):
+    edit_manifest(extracted, lambda row: {**row, "rating": ""} if "-00" in row["path"] else row)
+    about = booklens.fuse(extracted, "svm-st", "unigram", final=True).to_dict()
+    assert (about["n_train"], about["n_test"], about["auc"]) == (110, 0, None)
+
+
+@pytest.mark.parametrize(
+    ("change", "message"),
+    [
+        (lambda row: {**row, "rating": 4}, "needs both classes"),
+        (lambda row: row if "-00" in row["path"] else None, "Too few books"),
+        (lambda row: {"path": row["path"]}, "has a label"),
+        (lambda row: {**row, "split": "train"}, "--final"),
+    ],
+)
+def test_a_corpus_that_cannot_train_is_explained(extracted, change, message):
+    edit_manifest(extracted, change)
+    with pytest.raises(TrainingError, match=message):
+        booklens.fuse(extracted, plugins="unigram")
+
+
+def test_missing_stale_and_mixed_features_name_the_mending_command(extracted, monkeypatch):
+    monkeypatch.chdir(extracted)
+    with pytest.raises(
+        StoreError, match=r"missing for 120 books.*'booklens extract --plugins char5'"
+    ):
+        booklens.fuse(plugins="char5")
+    Path("books/book-005.txt").write_text("A new ending.")
+    command = "'booklens extract --plugins rnn --set rnn.dimensions=12'"
+    with pytest.raises(StoreError, match=rf"out of date.*\(book-005\).*{command}"):
+        booklens.fuse(plugins="rnn")
+    booklens.extract(plugins="unigram", jobs=1)
+    Path("few.csv").write_text("path\nbooks/book-001.txt")
+    booklens.extract("few.csv", "unigram", max_sentences=3, jobs=1)
+    with pytest.raises(StoreError, match=r"other options.*\(book-001\)"):
+        booklens.fuse(plugins="unigram")
+
+
+def test_cross_validation_predicts_each_book_once_a_repeat(extracted, tmp_path):
+    edit_manifest(
+        extracted,
+        lambda row: {
+            **row,
+            "split": "test" if "-00" in row["path"] else "",
+            "author": row["title"][-1],
+        },
+    )
+    options = {"folds": 3, "repeats": 2, "group_by": "Author", "predictions": tmp_path / "p.csv"}
+    results = booklens.evaluate(extracted, "svm-st,svm-mt", "bigram", **options)
+    assert all(
+        result.scores["auc"].low > result.baselines["genre"]["auc"].high for result in results
+    )
+    rows = read_csv(tmp_path / "p.csv")
+    assert len({(row["id"], row["method"], row["repeat"]) for row in rows}) == len(rows) == 110 * 4
+    assert len({(row["id"][-1], row["repeat"], row["fold"]) for row in rows}) == 10 * 2

@@ -1,0 +1,58 @@
+import json
+import re
+
+import pytest
+
+DIALOGUE = """
+spoken = sum(paragraph.count("At last") for paragraph in book.paragraphs)
+return booklens.Vector({"share": spoken / len(book.paragraphs), "undefined": float("nan")})
+"""
+
+
+def test_an_installed_plugin_works_from_extract_to_predict(extracted, cli):
+    cli.install_modality("dialogue", DIALOGUE)
+    cli("extract", extracted, "--plugins", "dialogue", "--jobs", 1)
+    cli("fuse", extracted, "--plugins", "dialogue,unigram", "--method", "svm-st", "--out", "m")
+    predict = ["predict", extracted / "books" / "book-001.txt", "--model", "m"]
+    assert 0 < json.loads(cli(*predict, "--json").stdout)[0]["probability"] < 1
+
+    cli.install_modality("dialogue", DIALOGUE, extra="version = 2")
+    assert "version 1 of dialogue" in cli(*predict, status=1).stderr
+    cli.env["PYTHONPATH"] = ""
+    assert "Install the package plugin_dialogue" in cli(*predict, status=1).stderr
+
+
+def test_broken_plugins_are_reported_and_the_others_work(small, cli):
+    cli.install("no_import", "import a_library_that_is_not_there")
+    cli.install("bad_hook", "import booklens\n@booklens.hookimpl\ndef booklens_modalities(): 1 / 0")
+    cli.install("misspelt", "import booklens\n@booklens.hookimpl\ndef booklens_modality(): ...")
+    cli.install_modality("a/b", "return None", package="bad_name")
+    listed = json.loads(cli("plugins", "--json").stdout)
+    assert [error.split()[0] for error in listed["load_errors"]] == [
+        "bad_hook",
+        "bad_name",
+        "misspelt",
+        "no_import",
+    ]
+    kinds = {each["name"]: each["kind"] for each in listed["modalities"]}
+    assert kinds.items() >= {"char5": "counts", "rnn": "sequence", "vgg": "vector"}.items()
+    run = cli("extract", small, "--plugins", "unigram", "--jobs", 1)
+    assert "a_library_that_is_not_there" in run.stderr
+    assert "12 extracted" in run.stdout
+
+
+def test_two_plugins_with_one_name_are_both_named(small, cli):
+    cli.install_modality("char5", "return None", package="rival")
+    for command in (["plugins"], ["extract", small, "--plugins", "char5"]):
+        assert re.search(r"'char5'.*booklens .* and rival", cli(*command, status=1).stderr)
+
+
+@pytest.mark.parametrize(
+    ("command", "heavy"),
+    [("--help", {"numpy"}), ("plugins", {"torch", "spacy", "gensim", "sklearn", "nltk"})],
+)
+def test_light_commands_import_nothing_heavy(cli, command, heavy):
+    imports = cli(command, env={**cli.env, "PYTHONPROFILEIMPORTTIME": "1"}).stderr
+    imported = {line.split("|")[-1].strip() for line in imports.splitlines()}
+    assert "typer" in imported
+    assert not imported & heavy

@@ -1,0 +1,51 @@
+import numpy as np
+import pytest
+from sklearn import metrics as reference
+
+from booklens.scoring import metrics
+from booklens.scoring.folds import grouped_folds, stratified_folds
+
+
+@pytest.mark.parametrize("seed", range(5))
+def test_metrics_are_scikit_learns_with_ties_and_weights(seed):
+    random = np.random.default_rng(seed)
+    labels, probability = random.integers(0, 2, 80), random.random(80).round(1)
+    weights = metrics.resamples(80)[:3]
+    for draw, weight in enumerate(weights):
+        found = [
+            metrics.METRICS[name](labels, probability, weights)[draw]
+            for name in ("weighted_f1", "accuracy", "auc")
+        ]
+        assert found == pytest.approx(
+            [
+                reference.f1_score(
+                    labels, probability >= 0.5, average="weighted", sample_weight=weight
+                ),
+                reference.accuracy_score(labels, probability >= 0.5, sample_weight=weight),
+                reference.roc_auc_score(labels, probability, sample_weight=weight),
+            ]
+        )
+
+
+def test_the_interval_is_the_binomials_and_repeats_do_not_narrow_it():
+    labels, probability = np.ones(400, int), np.repeat([1.0, 0.0], [300, 100])
+    for probabilities in (probability, np.tile(probability, (3, 1))):
+        scores = metrics.score(labels, probabilities)
+        half = 1.96 * (0.75 * 0.25 / 400) ** 0.5
+        found = scores["accuracy"].low, scores["accuracy"].high
+        assert found == pytest.approx((0.75 - half, 0.75 + half), abs=0.006)
+        assert np.isnan(scores["auc"].value)
+
+
+def test_folds_share_every_stratum_evenly():
+    strata = np.random.default_rng(0).integers(0, 7, 103)
+    folds = stratified_folds(strata, 5, np.random.default_rng(1))
+    assert all(np.ptp(np.bincount(folds[strata == each], minlength=5)) <= 1 for each in range(7))
+
+
+def test_a_group_stays_in_one_fold():
+    random = np.random.default_rng(0)
+    labels, groups = random.integers(0, 2, 300), random.integers(0, 60, 300)
+    folds = grouped_folds(labels, groups, 5, random)
+    assert all(len(set(folds[groups == group])) == 1 for group in set(groups))
+    assert np.ptp(np.bincount(folds, weights=labels)) <= 6
