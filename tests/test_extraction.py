@@ -30,7 +30,10 @@ def test_a_variant_has_its_own_name_and_options(small):
     options = {"short.dimensions": 4, "rnn.dimensions": "6"}
     booklens.extract(small, "rnn,short=rnn", options=options, jobs=1)
     store = booklens.extract(small, "unigram", jobs=1).store
-    assert [store.read("book-000", name)[0].values.shape[1] for name in ("short", "rnn")] == [4, 6]
+    assert [store.read("book-000")[name].feature.values.shape[1] for name in ("short", "rnn")] == [
+        4,
+        6,
+    ]
 
 
 def test_a_corpus_fit_sees_no_test_book_and_stays_until_refit(small):

@@ -9,7 +9,7 @@ from booklens import Input, Outcomes
 from booklens.fusion import gram
 from booklens.fusion.methods.networks import GenreAwareAttention
 from booklens.fusion.methods.neural import GenreAttention
-from booklens.fusion.methods.svm import one_against_rest
+from booklens.fusion.methods.svm_solver import one_against_rest
 from booklens.plugin.registry import registry
 
 

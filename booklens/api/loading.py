@@ -14,7 +14,7 @@ from booklens.extraction.stored import StoredFeatures
 from booklens.fusion.dataset import Dataset
 from booklens.plugin.method import Method
 from booklens.plugin.registry import registry
-from booklens.progress import bar, notes
+from booklens.progress import notes
 from booklens.store.store import Store
 
 DEFAULT_METHOD = "genre-attention"
@@ -35,21 +35,24 @@ def labelled(corpus: Corpus) -> list[Record]:
 def load_dataset(
     corpus: Corpus, store: Store, records: Sequence[Record], plugins: Names | None
 ) -> Dataset:
-    stored = StoredFeatures(store, records, _extract_command(corpus, store))
     wanted = ["all"] if plugins is None else listed(plugins)
-    inputs = [name for word in wanted for name in (stored.names if word == "all" else [word])]
-    joined = [[part.partition("=")[0] for part in each.split("+")] for each in inputs]
+    joined = [
+        [part.partition("=")[0] for part in word.split("+")] for word in wanted if word != "all"
+    ]
+    names = None if "all" in wanted else {name for names in joined for name in names}
+    stored = StoredFeatures(store, records, names, _extract_command(corpus, store))
+    if "all" in wanted:
+        joined = [[name] for name in stored.names] + joined
     recipes = {name: stored.recipe(name) for names in joined for name in names}
     for name, recipe in list(recipes.items()):
         if not any(recipe.applies_to(record.source) for record in records):
             parts = " or ".join(recipe.modality.reads)
             notes.warning(f"No book has a {parts}, so {name} is left out.")
             del recipes[name]
-    if wanted == ["all"]:
+    if "all" in wanted:
         for name in (name for name in store.skipped() if name not in stored.names):
             notes.warning(f"Going on without {name}: it was extracted for no book.")
-    with bar("Reading the store"):
-        values = {name: stored.values(recipe) for name, recipe in recipes.items()}
+    values = {name: stored.values(recipe) for name, recipe in recipes.items()}
     kept = ("+".join(name for name in names if name in recipes) for names in joined)
     if not (inputs := list(dict.fromkeys(filter(None, kept)))):
         raise TrainingError("No modality is left to train on. Choose others with --plugins.")

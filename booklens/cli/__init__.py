@@ -1,5 +1,6 @@
 """The command line. A command parses, calls the API and prints; it imports the API only then."""
 
+import gc
 import io
 import logging
 import os
@@ -46,3 +47,5 @@ def main() -> None:
             raise
         complain(f"Error: {error}" if str(error) else "Error: out of memory.")
         sys.exit(getattr(error, "exit_status", 1))
+    finally:
+        gc.freeze()  # spares the interpreter a last, slow sweep through torch's objects

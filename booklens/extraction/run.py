@@ -93,7 +93,7 @@ def _lacking(
 ) -> Iterator[Job]:
     for record in corpus:
         try:
-            held = store.attribute(record.id, "fingerprint", (recipe.name for recipe in recipes))
+            held = store.fingerprints(record.id, (recipe.name for recipe in recipes))
         except DamagedFileError:
             notes.warning(f"{store.path(record.id)} is damaged, so it is made again.")
             store.path(record.id).unlink(missing_ok=True)

@@ -12,7 +12,8 @@ from booklens.extraction.recipe import Recipe
 from booklens.files import digest
 from booklens.plugin.encoder import State
 from booklens.reading.source import Source
-from booklens.store.store import Entry, Store
+from booklens.store.datasets import Entry
+from booklens.store.store import Store
 from booklens.text.book import Book
 
 

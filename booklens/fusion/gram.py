@@ -5,7 +5,6 @@ from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
-from scipy.sparse import issparse
 
 from booklens.compiled import compiled
 from booklens.plugin.encoder import Matrix
@@ -20,7 +19,7 @@ _COMMON_SHARE = 1 / 12  # a feature in more of the books than this is cheaper th
 def gram(encoded: Input) -> Dense:
     """The inner products of the books that have the modality."""
     values = encoded.values
-    if not issparse(values):
+    if isinstance(values, np.ndarray):
         return np.asarray(values.astype(np.float64) @ values.T.astype(np.float64))
     books, features = values.shape
     values.sort_indices()

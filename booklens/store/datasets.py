@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Mapping
+from dataclasses import dataclass
 from typing import Any
 
 import h5py
@@ -14,14 +15,21 @@ from booklens.store import hdf5
 _KINDS = {"vector": Vector, "counts": Counts, "sequence": Sequence, "none": type(None)}
 
 
-def names_of(name: str) -> str:
+@dataclass(frozen=True)
+class Entry:
+    """A value, with the attributes that say how it was made."""
+
+    feature: Feature | None
+    attributes: Mapping[str, Any]
+
+
+def _names_of(name: str) -> str:
     """The dataset with a modality's feature names. No modality's own name has a dot."""
     return f"{name}.names"
 
 
-def write_feature(
-    file: h5py.File, name: str, feature: Feature | None, attributes: Mapping[str, object]
-) -> None:
+def write_entry(file: h5py.File, name: str, entry: Entry) -> None:
+    feature, attributes = entry.feature, entry.attributes
     array: NDArray[Any]
     if feature is None:
         array = np.empty(0, np.float32)
@@ -35,16 +43,20 @@ def write_feature(
     for key, value in {"kind": kind, "checksum": hdf5.checksum(array), **attributes}.items():
         dataset.attrs[key] = value
     if feature is not None and feature.names is not None:
-        file[names_of(name)] = np.bytes_(json.dumps(feature.names, separators=(",", ":")))
+        file[_names_of(name)] = np.bytes_(json.dumps(feature.names, separators=(",", ":")))
 
 
-def read_feature(file: h5py.File, name: str) -> Feature | None:
+def read_entry(file: h5py.File, name: str) -> Entry:
     dataset = file[name]
-    kind = dataset.attrs["kind"]
-    if kind == "none":
-        return None
-    array = hdf5.verified(dataset, dataset.attrs["checksum"])
-    names = json.loads(file[names_of(name)][()]) if names_of(name) in file else None
-    if kind == "counts":
-        return Counts.of_arrays(array["key"].copy(), array["count"].copy(), names)
-    return Vector(array, names) if kind == "vector" else Sequence(array, names)
+    attributes = dict(dataset.attrs)
+    array = hdf5.verified(dataset, attributes["checksum"])
+    names = json.loads(file[_names_of(name)][()]) if _names_of(name) in file else None
+    match attributes["kind"]:
+        case "counts":
+            counts = Counts.of_arrays(array["key"].copy(), array["count"].copy(), names)
+            return Entry(counts, attributes)
+        case "vector":
+            return Entry(Vector(array, names), attributes)
+        case "sequence":
+            return Entry(Sequence(array, names), attributes)
+    return Entry(None, attributes)

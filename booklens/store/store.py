@@ -2,11 +2,10 @@
 
 import re
 import shutil
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Container, Iterable, Iterator, Mapping
 from contextlib import AbstractContextManager, contextmanager
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
 
 import h5py
 import numpy as np
@@ -15,9 +14,8 @@ from filelock import FileLock
 from booklens.errors import DamagedFileError
 from booklens.files import digest, replacing
 from booklens.plugin.encoder import State
-from booklens.plugin.features import Feature
 from booklens.store import hdf5
-from booklens.store.datasets import read_feature, write_feature
+from booklens.store.datasets import Entry, read_entry, write_entry
 from booklens.store.states import read_state, write_state
 
 _LONGEST_NAME = 80
@@ -25,14 +23,6 @@ _UNSAFE = re.compile(r"[^A-Za-z0-9_+.-]|^\.|\.$")
 _WINDOWS_DEVICE = re.compile(r"(con|prn|aux|nul|com\d|lpt\d)(\.|$)", re.IGNORECASE)
 _BOOK_REMEDY = "Delete it and run 'booklens extract' again."
 _FIT_REMEDY = "Run 'booklens extract --refit' with the same --plugins."
-
-
-@dataclass(frozen=True)
-class Entry:
-    """A value to store, with the attributes that say how it was made."""
-
-    feature: Feature | None
-    attributes: Mapping[str, object]
 
 
 @dataclass(frozen=True)
@@ -47,25 +37,20 @@ class Store:
             name += "~" + digest(book_id.encode(errors="surrogatepass"))[:12]
         return self.folder / f"{name}.h5"
 
-    def attribute(
-        self, book_id: str, key: str, names: Iterable[str] | None = None
-    ) -> dict[str, Any]:
-        """One attribute of each modality that the book has, or of those among `names`."""
+    def fingerprints(self, book_id: str, names: Iterable[str]) -> dict[str, str]:
+        """The fingerprint of each of these modalities that the book has."""
         if not self.path(book_id).exists():
             return {}
         with self._reading(book_id) as file:
-            held = [name for name in file if "." not in name]
-            wanted = held if names is None else set(held).intersection(names)
-            return {name: file[name].attrs[key] for name in wanted}
+            return {name: file[name].attrs["fingerprint"] for name in names if name in file}
 
-    def read(self, book_id: str, name: str) -> tuple[Feature | None, str] | None:
-        """A modality's value and its fingerprint, from one look at the file; None if not there."""
+    def read(self, book_id: str, names: Container[str] | None = None) -> dict[str, Entry]:
+        """The book's modalities, or those among `names`, from one look at its file."""
         if not self.path(book_id).exists():
-            return None
+            return {}
         with self._reading(book_id) as file:
-            if name not in file:
-                return None
-            return read_feature(file, name), file[name].attrs["fingerprint"]
+            held = (name for name in file if "." not in name)
+            return {name: read_entry(file, name) for name in held if names is None or name in names}
 
     def write(self, book_id: str, entries: Mapping[str, Entry]) -> None:
         """Add or replace modalities. A kill leaves the old file or the new; writers take turns."""
@@ -75,7 +60,7 @@ class Store:
             with hdf5.writing(draft, "book", keep=keep) as file:
                 file.attrs["id"] = np.bytes_(book_id.encode(errors="replace"))
                 for name, entry in entries.items():
-                    write_feature(file, name, entry.feature, entry.attributes)
+                    write_entry(file, name, entry)
 
     def _carry_over(self, book_id: str, draft: Path, replaced: Mapping[str, Entry]) -> bool:
         """Start the draft with all that stays. False if there is no sound file to start from."""

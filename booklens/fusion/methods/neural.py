@@ -7,7 +7,6 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 from numpy.typing import NDArray
-from scipy.sparse import issparse
 
 from booklens.fusion.gram import Dense, mapped_back, span
 from booklens.plugin.encoder import Outcomes, State
@@ -44,7 +43,7 @@ class GenreAttention(Method):
     def is_wide(self, encoded: Input) -> bool:
         """Whether to train this input's first layer in the span of the training books."""
         books, features = encoded.values.shape
-        return bool(issparse(encoded.values) or features > books)
+        return features > books or not isinstance(encoded.values, np.ndarray)
 
     def fit(self, inputs: Mapping[str, Input], outcomes: Outcomes, seed: int) -> None:
         import torch
@@ -100,9 +99,10 @@ class GenreAttention(Method):
         leading = np.linalg.svd(stacked, full_matrices=False)[2][: _AXES_A_FIT * self.fits].T
         for weights in self.state["fits"]:
             weights[layer] = weights[layer] @ leading
-        axes = mapped_back(encoded.values, dual @ leading)
-        mean = np.asarray(encoded.values.mean(0)) @ axes
-        self.state["inputs"][name] |= {"axes": axes, "mean": mean}
+        mean_book = np.full((len(dual), 1), 1 / len(dual))
+        mapped = mapped_back(encoded.values, np.hstack([dual @ leading, mean_book]))
+        axes = np.ascontiguousarray(mapped[:, :-1])
+        self.state["inputs"][name] |= {"axes": axes, "mean": mapped[:, -1] @ axes}
 
     def _tensors(
         self, inputs: Mapping[str, Input], rows: Mapping[str, Dense]

@@ -1,15 +1,14 @@
 """The 2017 paper's linear SVMs, solved on the Gram matrix."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 from itertools import product
 
 import numpy as np
+import scipy
 from numpy.typing import NDArray
-from scipy.linalg import solve
-from scipy.optimize import minimize_scalar
-from scipy.special import expit
 
 from booklens.fusion.gram import Dense, gram, mapped_back
+from booklens.fusion.methods.svm_solver import one_against_rest
 from booklens.plugin.encoder import Outcomes
 from booklens.plugin.method import Input, Method, Prediction
 from booklens.scoring.folds import Rows, splits, stratified_folds
@@ -17,7 +16,6 @@ from booklens.scoring.metrics import weighted_f1
 
 COSTS = [10.0**power for power in range(-4, 5)]
 _GRID_FOLDS = 3
-_MOST_NEWTON_STEPS = 50
 
 
 class SingleTaskSvm(Method):
@@ -58,7 +56,9 @@ class SingleTaskSvm(Method):
             inputs[name].spread(inputs[name].values @ part["weights"], missing=part["mean"])
             for name, part in self.state["inputs"].items()
         )
-        return Prediction(expit(self.state["slope"] * _margin(decisions, self.state["liked"])))
+        return Prediction(
+            scipy.special.expit(self.state["slope"] * _margin(decisions, self.state["liked"]))
+        )
 
 
 class MultitaskSvm(SingleTaskSvm):
@@ -99,7 +99,10 @@ def _best_setting(
             margins[balanced, cost][held] = _margin(kernel[np.ix_(held, train)] @ dual, liked)
     everyone = np.ones((1, len(classes)))
     best = max(
-        margins, key=lambda key: weighted_f1(outcomes.labels, expit(margins[key]), everyone)[0]
+        margins,
+        key=lambda key: weighted_f1(outcomes.labels, scipy.special.expit(margins[key]), everyone)[
+            0
+        ],
     )
     return best, margins[best]
 
@@ -108,50 +111,7 @@ def _slope(margins: Dense, labels: Rows) -> float:
     """Platt's scaling without an intercept, so that 0.5 falls on the SVM's own boundary."""
     spread = float(np.sqrt(np.mean(margins**2))) or 1.0
     signed = (2 * labels - 1) * margins / spread
-    best = minimize_scalar(lambda slope: np.logaddexp(0, -slope * signed).sum(), bounds=(0.01, 6))
+    best = scipy.optimize.minimize_scalar(
+        lambda slope: np.logaddexp(0, -slope * signed).sum(), bounds=(0.01, 6)
+    )
     return float(best.x / spread)
-
-
-def one_against_rest(
-    kernel: Dense, classes: Rows, balanced: bool, costs: list[float]
-) -> Iterator[Dense]:
-    """For each cost in turn, dual weights (books by classes), as liblinear would find them."""
-    _, class_of, sizes = np.unique(classes, return_inverse=True, return_counts=True)
-    weights = (len(classes) / len(sizes) / sizes)[class_of] if balanced else np.ones(len(classes))
-    dual = np.zeros((len(classes), len(sizes)))
-    for cost in costs:
-        dual = dual.copy()
-        if len(sizes) == 2:
-            dual[:, 1] = _squared_hinge(kernel, class_of == 1, cost * weights, dual[:, 1])
-            dual[:, 0] = -dual[:, 1]
-        else:
-            for one in range(len(sizes)):
-                own = class_of == one  # liblinear weights only the class that it singles out
-                dual[:, one] = _squared_hinge(
-                    kernel, own, cost * np.where(own, weights, 1), dual[:, one]
-                )
-        yield dual
-
-
-def _squared_hinge(kernel: Dense, positive: NDArray[np.bool_], costs: Dense, dual: Dense) -> Dense:
-    """Minimise |w|^2 / 2 + sum(cost * hinge^2) by Newton's method, starting from `dual`."""
-    signs = np.where(positive, 1.0, -1.0)
-
-    def objective(weights: Dense, decisions: Dense) -> float:
-        return float(weights @ decisions / 2 + costs @ np.maximum(1 - signs * decisions, 0) ** 2)
-
-    decisions = kernel @ dual
-    for _ in range(_MOST_NEWTON_STEPS):
-        inside = signs * decisions < 1
-        system = kernel[inside][:, inside] + np.diag(0.5 / costs[inside])
-        target = np.zeros(len(signs))
-        target[inside] = solve(system, signs[inside], assume_a="pos", check_finite=False)
-        reached = kernel @ target
-        if np.array_equal(signs * reached < 1, inside):
-            return target
-        before, step = objective(dual, decisions), 1.0
-        towards, change = target - dual, reached - decisions
-        while step > 1e-6 and objective(dual + step * towards, decisions + step * change) > before:
-            step /= 2
-        dual, decisions = dual + step * towards, decisions + step * change
-    return dual
