@@ -17,10 +17,11 @@ from .plugin.hookspecs import hookimpl
 from .plugin.method import Input, Method, Prediction
 from .plugin.modality import CorpusFit, Modality
 from .plugin.options import Option
-from .plugin.resources import HuggingFaceFile, Resource
+from .plugin.parsing import SpacyModel
+from .plugin.resources import HuggingFaceFile, LocalFile, NltkCorpus, PythonPackage, Resource
 from .reading.source import read_book
 from .text.book import Book
-from .text.ngrams import Vocabulary, keys_of
+from .text.ngrams import Vocabulary, code_points, keys_of, ngram_keys
 
 __all__ = [
     "Book",
@@ -32,20 +33,25 @@ __all__ = [
     "Gru",
     "HuggingFaceFile",
     "Input",
+    "LocalFile",
     "MeanPool",
     "Method",
     "Modality",
+    "NltkCorpus",
     "Option",
     "Outcomes",
     "Prediction",
+    "PythonPackage",
     "Resource",
     "ResourceError",
     "Sequence",
+    "SpacyModel",
     "Standardise",
     "State",
     "TfIdf",
     "Vector",
     "Vocabulary",
+    "code_points",
     "demo",
     "evaluate",
     "extract",
@@ -56,6 +62,7 @@ __all__ = [
     "keys_of",
     "list_plugins",
     "load_model",
+    "ngram_keys",
     "predict",
     "read_book",
 ]

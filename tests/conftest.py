@@ -3,6 +3,9 @@ import shutil
 import subprocess
 import sys
 import textwrap
+import threading
+from functools import partial
+from http.server import HTTPServer, SimpleHTTPRequestHandler
 from pathlib import Path
 
 import pytest
@@ -69,6 +72,24 @@ def small(tmp_path):
     """Twelve synthetic books, with nothing extracted."""
     write_synthetic(tmp_path / "small", books=12)
     return tmp_path / "small"
+
+
+@pytest.fixture
+def serve():
+    """Serves a folder on loopback, and gives its URL."""
+    servers = []
+
+    def start(folder):
+        servers.append(
+            HTTPServer(("127.0.0.1", 0), partial(SimpleHTTPRequestHandler, directory=folder))
+        )
+        threading.Thread(target=servers[-1].serve_forever, args=(0.01,), daemon=True).start()
+        return f"http://127.0.0.1:{servers[-1].server_port}"
+
+    yield start
+    for server in servers:
+        server.shutdown()
+        server.server_close()
 
 
 class CommandLine:

@@ -46,6 +46,18 @@ def test_vgg_is_torchvisions_forward_pass(needs, real_data):
     assert missing is None
 
 
+def test_resnet_is_torchvisions_forward_pass(needs, real_data):
+    needs("resnet")
+    resnet = registry().modalities["resnet"]
+    resnet.setup("cpu")
+    cover = Image.open(real_data / "covers" / "20.jpg").convert("RGB")
+    ours = resnet.extract(booklens.Book("Text.", cover=cover)).values
+    reference = models.resnet50().eval().requires_grad_(False)
+    reference.load_state_dict(load_file(resnet.weights.path))
+    logits = reference(models.ResNet50_Weights.IMAGENET1K_V1.transforms()(cover)[None])
+    np.testing.assert_allclose(reference.fc(torch.tensor(ours)), logits[0], atol=1e-3)
+
+
 def test_a_corpus_in_which_only_some_books_have_a_cover(needs, real_data, extracted):
     needs("vgg")
     for path in extracted.glob("books/*.png"):

@@ -1,10 +1,7 @@
 import io
 import re
 import tarfile
-import threading
 from collections import Counter
-from functools import partial
-from http.server import HTTPServer, SimpleHTTPRequestHandler
 
 import openpyxl
 import pytest
@@ -13,24 +10,6 @@ from booklens import Corpus
 from booklens.corpus.goodreads import Release, get_goodreads
 from booklens.errors import CorpusError, UsageError
 from helpers import read_csv
-
-
-@pytest.fixture
-def serve():
-    """Serves a folder on loopback, and gives its URL."""
-    servers = []
-
-    def start(folder):
-        servers.append(
-            HTTPServer(("127.0.0.1", 0), partial(SimpleHTTPRequestHandler, directory=folder))
-        )
-        threading.Thread(target=servers[-1].serve_forever, args=(0.01,), daemon=True).start()
-        return f"http://127.0.0.1:{servers[-1].server_port}"
-
-    yield start
-    for server in servers:
-        server.shutdown()
-        server.server_close()
 
 
 @pytest.fixture

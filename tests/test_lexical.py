@@ -3,6 +3,7 @@ from collections import Counter
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from nltk.util import skipgrams
 from sklearn.feature_extraction.text import CountVectorizer
 
 from booklens import Book, Counts, keys_of
@@ -20,7 +21,7 @@ def by_scikit_learn(text, **options):
     return Counter(CountVectorizer(**options).build_analyzer()(text))
 
 
-@pytest.mark.parametrize("length", [5])
+@pytest.mark.parametrize("length", [3, 4, 5])
 @given(TEXTS)
 def test_character_ngrams_are_scikit_learns(length, text):
     book = Book(text)
@@ -28,7 +29,7 @@ def test_character_ngrams_are_scikit_learns(length, text):
     assert counted(f"char{length}", book) == expected
 
 
-@pytest.mark.parametrize(("name", "length"), [("unigram", 1), ("bigram", 2)])
+@pytest.mark.parametrize(("name", "length"), [("unigram", 1), ("bigram", 2), ("trigram", 3)])
 @given(TEXTS)
 def test_word_ngrams_are_scikit_learns_given_our_tokens(name, length, text):
     book = Book(text)
@@ -36,6 +37,13 @@ def test_word_ngrams_are_scikit_learns_given_our_tokens(name, length, text):
     assert counted(name, book) == by_scikit_learn(
         book.tokens, ngram_range=(length, length), **options
     )
+
+
+@pytest.mark.parametrize(("name", "length"), [("skip-bigram", 2), ("skip-trigram", 3)])
+@given(TEXTS)
+def test_skip_grams_are_nltks(name, length, text):
+    book = Book(text)
+    assert counted(name, book) == Counter(map(" ".join, skipgrams(book.tokens, length, 2)))
 
 
 def test_char5_is_scikit_learns_on_a_real_book(goodreads):

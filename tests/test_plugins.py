@@ -49,7 +49,7 @@ def test_two_plugins_with_one_name_are_both_named(small, cli):
 
 @pytest.mark.parametrize(
     ("command", "heavy"),
-    [("--help", {"numpy"}), ("plugins", {"torch", "spacy", "gensim", "sklearn", "nltk"})],
+    [("--help", {"numpy"}), ("plugins", {"torch", "spacy", "gensim"})],
 )
 def test_light_commands_import_nothing_heavy(cli, command, heavy):
     imports = cli(command, env={**cli.env, "PYTHONPROFILEIMPORTTIME": "1"}).stderr

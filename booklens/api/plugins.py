@@ -10,6 +10,7 @@ from booklens.api.extract import chosen_modalities
 from booklens.plugin.modality import Modality
 from booklens.plugin.options import Component
 from booklens.plugin.registry import Origin, registry
+from booklens.plugin.resources import ensure_all
 
 
 @dataclass(frozen=True)
@@ -63,9 +64,7 @@ def _listing(component: Component, origin: Origin) -> Listing:
 
 def get_resources(plugins: Names = "all") -> list[str]:
     """Fetch the weights and lexicons that these modalities need. Gives their names."""
-    needed = {
-        str(each): each for m in chosen_modalities(plugins).values() for each in m.resources()
-    }
-    for resource in needed.values():
-        resource.ensure()
-    return list(needed)
+    modalities = chosen_modalities(plugins).values()
+    needed = [resource for modality in modalities for resource in modality.resources()]
+    ensure_all(needed)
+    return list(dict.fromkeys(map(str, needed)))

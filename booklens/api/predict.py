@@ -12,6 +12,7 @@ from booklens.extraction.tasks import open_book
 from booklens.fusion.model import Model
 from booklens.fusion.saving import load_model
 from booklens.plugin.features import Feature
+from booklens.plugin.resources import ensure_all
 from booklens.progress import bar, notes
 from booklens.reading.source import Source, source_of
 from booklens.scoring.metrics import decide
@@ -47,6 +48,8 @@ def predict(
     sources = iter([source_of(path, cover) for path in paths])
     model = model if isinstance(model, Model) else load_model(model)
     genre = _known_genre(model, genre)
+    textual = (recipe for recipe in model.recipes.values() if "text" in recipe.modality.reads)
+    ensure_all(resource for recipe in textual for resource in recipe.modality.resources())
     extractors = {
         name: Extractor(recipe.modality, model.corpus_fits.get(name, {}).copy)
         for name, recipe in model.recipes.items()

@@ -1,9 +1,7 @@
 """The files of a data set, from a URL, an archive or a folder."""
 
-import http.client
 import lzma
 import tarfile
-import urllib.request
 import zipfile
 import zlib
 from collections.abc import Callable, Iterator
@@ -11,12 +9,11 @@ from pathlib import Path, PurePosixPath
 from tempfile import TemporaryFile
 from typing import IO
 
+from booklens.download import MOST_BYTES, download
 from booklens.errors import CorpusError, UsageError
-from booklens.progress import bar
 
 Members = Iterator[tuple[PurePosixPath, Callable[[], bytes]]]
 
-_MOST_BYTES = 500_000_000  # of one download, and of one file in an archive
 _DAMAGE = (tarfile.TarError, zipfile.BadZipFile, EOFError, lzma.LZMAError, zlib.error, OSError)
 
 
@@ -39,13 +36,8 @@ def members(origin: str) -> Members:
 
 def _download(url: str, file: IO[bytes]) -> None:
     try:
-        with urllib.request.urlopen(url, timeout=30) as response:
-            with bar("Downloading", response.length) as advance:
-                while (block := response.read(1 << 20)) and file.tell() < _MOST_BYTES:
-                    advance(file.write(block))
-            if response.length:
-                raise http.client.IncompleteRead(b"", response.length)
-    except (OSError, http.client.HTTPException) as error:
+        download(url, file)
+    except OSError as error:
         raise CorpusError(
             f"Could not download {url} ({error}). Try again, or fetch it some other way "
             "and give its path with --from."
@@ -56,7 +48,7 @@ def _archive_members(file: IO[bytes], origin: str) -> Members:
     def guarded(member: IO[bytes]) -> Callable[[], bytes]:
         def read() -> bytes:
             try:
-                return member.read(_MOST_BYTES)
+                return member.read(MOST_BYTES)
             except _DAMAGE as error:
                 raise damaged from error
 

@@ -52,7 +52,8 @@ class Recipe:
         """The name in the store of the corpus fit that it uses."""
         if (fit := self.modality.corpus_fit()) is None:
             return None
-        settings = [fit.version, fit.options, self.max_sentences, TEXT_VERSION]
+        resources = [resource.identity for resource in fit.resources()]
+        settings = [fit.version, fit.options, resources, self.max_sentences, TEXT_VERSION]
         return f"{fit.name}-{json_digest(settings)[:12]}"
 
     def with_fit_in(self, store: Store) -> Recipe:

@@ -8,6 +8,7 @@ from booklens.errors import DamagedFileError, counted, some
 from booklens.extraction.recipe import Recipe
 from booklens.extraction.tasks import ExtractTask, Failure, FitTask, Job
 from booklens.extraction.workers import Task, core_count, run_here, run_in_workers
+from booklens.plugin.resources import ensure_all
 from booklens.progress import bar, notes
 from booklens.store.store import Store
 
@@ -39,9 +40,7 @@ def fill_store(
 ) -> Extraction:
     result = Extraction(store, {recipe.name: Tally() for recipe in recipes})
     recipes = [recipe for recipe in recipes if _has_work(corpus, recipe, result)]
-    for recipe in recipes:
-        for resource in recipe.modality.resources():
-            resource.ensure()
+    ensure_all(resource for recipe in recipes for resource in recipe.modality.resources())
 
     result.failures += _fit(corpus, store, recipes, jobs, refit)
     unfitted = {r.fit_key for r in recipes for f in result.failures if f.modality == r.name}

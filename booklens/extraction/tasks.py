@@ -4,7 +4,7 @@ import json
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import partial
-from typing import Any, overload
+from typing import Any
 
 from booklens.errors import ReadError, describe
 from booklens.extraction.extractor import Extractor
@@ -131,11 +131,12 @@ class FitTask:
             readable = {id_: s for id_, s in self.sources.items() if _text_digest(s.open())}
             if not readable:
                 return self.failed("there is no readable book outside the test split")
+            shelf = _Shelf(readable, self.recipe.max_sentences)
             try:
-                state = fit.fit(_Shelf(list(readable.values()), self.recipe.max_sentences))
+                state = fit.fit(shelf)
             except (Exception, SystemExit) as error:
                 return self.failed(describe(error))
-            self.store.write_fit(key, state, list(readable))
+            self.store.write_fit(key, state, sorted(shelf.visited))
         return []
 
     def __len__(self) -> int:
@@ -151,18 +152,17 @@ class FitTask:
 class _Shelf(Sequence[Book]):
     """Books that are read at each visit and not kept."""
 
-    def __init__(self, sources: list[Source], max_sentences: int | None) -> None:
-        self._sources = sources
+    def __init__(self, sources: dict[str, Source], max_sentences: int | None) -> None:
+        self._sources = list(sources.items())
         self._max_sentences = max_sentences
+        self.visited: set[str] = set()
 
     def __len__(self) -> int:
         return len(self._sources)
 
-    @overload
-    def __getitem__(self, index: int) -> Book: ...
-    @overload
-    def __getitem__(self, index: slice) -> Sequence[Book]: ...
-    def __getitem__(self, index: int | slice) -> Book | Sequence[Book]:
+    def __getitem__(self, index: Any) -> Any:
         if isinstance(index, slice):
-            return _Shelf(self._sources[index], self._max_sentences)
-        return open_book(self._sources[index], self._max_sentences)
+            return [self[at] for at in range(len(self))[index]]
+        book_id, source = self._sources[index]
+        self.visited.add(book_id)
+        return open_book(source, self._max_sentences)

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections import abc
 from collections.abc import Callable, Iterable, Mapping
+from itertools import compress
 from typing import Any, Self, TypeAlias
 
 import numpy as np
@@ -124,6 +125,13 @@ class Counts:
             return joint.join(source[at + offset] for offset in patterns[part])
 
         return cls.of_occurrences(parts[0] if len(parts) == 1 else np.concatenate(parts), name_at)
+
+    def where(self, kept: NDArray[np.bool_]) -> Self:
+        """The features that `kept` marks."""
+        names = self.names and list(compress(self.names, kept))
+        part = self.of_arrays(self.keys[kept], self.counts[kept], names)
+        part._find_names = self._find_names
+        return part
 
     def names_of(self, keys: Keys) -> list[str]:
         """The text of these keys, or "" for one that this book lacks.

@@ -2,32 +2,27 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Mapping
-from dataclasses import dataclass, field
-from typing import Any, TypeVar, cast
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 from booklens.plugin.encoder import Matrix, Outcomes, State
 from booklens.plugin.options import Component
-
-Derived = TypeVar("Derived")
+from booklens.text.sharing import Sharing
 
 
 @dataclass(frozen=True, eq=False)
-class Input:
-    """One modality, encoded. `values` has a row only for the books that `present` marks."""
+class Input(Sharing):
+    """One modality, encoded. `values` has a row only for the books that `present` marks.
+
+    Methods that are given the same input share work on it, such as its Gram matrix, by `shared`.
+    """
 
     values: Matrix
     present: NDArray[np.bool_]
-    _derived: dict[Any, Any] = field(default_factory=dict, repr=False)
-
-    def shared(self, derive: Callable[[Input], Derived]) -> Derived:
-        """`derive(self)`, worked out once for all the methods that are given this input."""
-        if derive not in self._derived:
-            self._derived[derive] = derive(self)
-        return cast(Derived, self._derived[derive])
 
     def spread(self, rows: NDArray[Any], missing: Any = 0.0) -> NDArray[np.float32]:
         """From a row for each book that has the modality to a row for every book."""

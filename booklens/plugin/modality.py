@@ -58,6 +58,10 @@ class CorpusFit(Component):
     Modalities whose fits have the same name and options share one.
     """
 
+    def resources(self) -> list[Resource]:
+        """What it is learned from besides the books. A saved model no longer needs them."""
+        return []
+
     def fit(self, books: Sequence[Book]) -> State:
         """Learn from the books. They are read afresh at each visit, so memory stays small."""
         raise NotImplementedError(f"{type(self).__name__} does not define fit(books).")

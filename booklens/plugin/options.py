@@ -3,6 +3,7 @@
 import copy
 import math
 from collections.abc import Mapping, Sequence
+from pathlib import Path
 from typing import Any, Generic, Self, TypeVar, cast, overload
 
 from booklens.errors import UsageError, unknown
@@ -17,7 +18,7 @@ class Option(Generic[Value]):
     """A setting, declared as a class attribute: `size = Option(100, "Length", least=1)`.
 
     Its type is its default's. `least` and `below` bound a number, and `choices` lists the values
-    allowed.
+    allowed. A path is made absolute, so that it means the same from any folder.
     """
 
     def __init__(
@@ -28,9 +29,11 @@ class Option(Generic[Value]):
         least: float = -math.inf,
         below: float = math.inf,
         choices: Sequence[Value] = (),
+        is_path: bool = False,
     ) -> None:
         self.default: Value = default
         self.help = help
+        self.is_path = is_path
         self.least, self.below = least, below
         self.choices: Sequence[Value] = choices
 
@@ -55,7 +58,9 @@ class Option(Generic[Value]):
             limits = [f"at least {self.least:g}"] if self.least > -math.inf else []
             limits += [f"below {self.below:g}"] if self.below < math.inf else []
             raise UsageError(f"{name} must be {' and '.join(limits) or 'finite'}, not {given}.")
-        return cast(Value, value)
+        return cast(
+            Value, str(Path(text).expanduser().resolve()) if self.is_path and text else value
+        )
 
 
 class Component:

@@ -1,9 +1,14 @@
 """Weights and lexicons that a modality needs and the package does not ship."""
 
+import importlib.metadata
+import importlib.util
+import sys
+from collections.abc import Iterable
 from dataclasses import dataclass
 from pathlib import Path
 
 from booklens.errors import ResourceError, describe
+from booklens.files import file_digest
 
 
 class Resource:
@@ -65,3 +70,77 @@ class HuggingFaceFile(Resource):
     def path(self) -> Path:
         self.ensure()
         return Path(str(self._cached()))
+
+
+@dataclass(frozen=True)
+class NltkCorpus(Resource):
+    """One of nltk's corpora, wherever nltk looks for it (`NLTK_DATA` included)."""
+
+    name: str
+
+    def __str__(self) -> str:
+        return f"nltk's {self.name}"
+
+    def is_present(self) -> bool:
+        from nltk.data import path
+
+        names = (self.name, f"{self.name}.zip")
+        return any(Path(folder, "corpora", name).exists() for folder in path for name in names)
+
+    def download(self) -> None:
+        import nltk
+
+        nltk.download(self.name, raise_on_error=True, print_error_to=sys.stderr)
+
+
+@dataclass(frozen=True)
+class PythonPackage(Resource):
+    """Data that comes as a Python package. booklens never installs one on its own."""
+
+    name: str
+
+    def __str__(self) -> str:
+        return f"the package {self.name}"
+
+    @property
+    def identity(self) -> str:
+        return f"{self.name} {importlib.metadata.version(self.name) if self.is_present() else ''}"
+
+    def is_present(self) -> bool:
+        return importlib.util.find_spec(self.name) is not None
+
+    def download(self) -> None:
+        raise ResourceError(f"The package {self.name} is missing. Run 'pip install {self.name}'.")
+
+
+@dataclass(frozen=True)
+class LocalFile(Resource):
+    """A file that the user names."""
+
+    path: str
+
+    def __str__(self) -> str:
+        return self.path
+
+    @property
+    def identity(self) -> str:
+        self.ensure()
+        return file_digest(Path(self.path))
+
+    def is_present(self) -> bool:
+        return Path(self.path).is_file()
+
+    def download(self) -> None:
+        raise ResourceError(f"There is no file {Path(self.path).absolute()}. Put it there.")
+
+
+def ensure_all(resources: Iterable[Resource]) -> None:
+    """Fetch what is missing. One error lists all that cannot be had."""
+    faults = []
+    for resource in {str(resource): resource for resource in resources}.values():
+        try:
+            resource.ensure()
+        except ResourceError as error:
+            faults.append(str(error))
+    if faults:
+        raise ResourceError("\n".join(faults))

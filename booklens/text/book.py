@@ -6,15 +6,18 @@ from collections.abc import Callable
 from functools import cached_property
 from typing import TYPE_CHECKING
 
+import numpy as np
+
 from booklens.text.cleaning import clean
 from booklens.text.sentences import sentence_bounds
+from booklens.text.sharing import Sharing
 from booklens.text.tokens import Offsets, Tokens
 
 if TYPE_CHECKING:
     from PIL.Image import Image
 
 
-class Book:
+class Book(Sharing):
     """Text, cover, title and author; never a label, a rating or a genre.
 
     Everything is worked out on first use and kept, so that any number of modalities share one
@@ -63,6 +66,13 @@ class Book:
         """The lower-case tokens that are no punctuation marks."""
         words, places = self.tokens.distinct
         return [words[place] for place in places[self.tokens.is_word].tolist()]
+
+    @cached_property
+    def word_counts(self) -> dict[str, int]:
+        """How often each lower-case word occurs."""
+        words, places = self.tokens.distinct
+        counts = np.bincount(places[self.tokens.is_word], minlength=len(words)).tolist()
+        return {word: count for word, count in zip(words, counts, strict=True) if count}
 
     @cached_property
     def sentence_bounds(self) -> Offsets:

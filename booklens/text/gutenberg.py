@@ -12,7 +12,7 @@ from booklens.text.paragraphs import reflow
 _PARAGRAPH_END = "\n\n"
 _FRONT = 12  # paragraphs in which a credit may stand
 _LONGEST_NOTE = 2_000  # characters in a paragraph of boilerplate
-_LONGEST_CREDIT = 600
+_LONGEST_CREDIT = 800
 _LONGEST_HEADER = 30_000
 _LONGEST_ERRATA = 12_000
 
@@ -27,14 +27,17 @@ _SMALL_PRINT = re.compile(r"\*END[* ]THE SMALL PRINT[^\n]{0,200}")
 _SMALL_PRINT_START = re.compile(r"\*{3}START\*\*THE SMALL PRINT")
 _LICENCE = re.compile(
     r"project gutenberg(?:-tm|tm|\(tm\)| (?:e-?(?:text|book) of|licen[sc]e|literary archive"
-    r"|also has|edition of|online|distributed|transcriber|permission))|gutenberg\.(?:org|net)"
+    r"|also has|has (?:not )?been|edition of|online|distributed|transcriber|permission))"
+    r"|gutenberg(?:\.org|\.net| e-?text)|available (?:online )?from project gutenberg"
     r"|this project gutenberg|(?-i:PROJECT GUTENBERG)",
     re.IGNORECASE,
 )
 _STORY = re.compile(r"""^["']|\b(?:said|asked|replied|[Ss]?[Hh]e|him|her|my|me|I [a-z]+)\b""")
 _CREDIT = re.compile(
     r"(?:(?:Produced|Transcribed|Scanned(?: and proofed)?) by:? (?:[A-Z]|an anon|the [A-Z])"
-    r"|PRODUCED BY|Transcribed from the|Credits?:|(?i:(?:created as an |this )?e-?(?:text|book) "
+    r"|PRODUCED BY|Transcribed from the|Credits?:|Preparer's [Nn]ote|PREPARER'S NOTE|\[?(?i:"
+    r"(?:(?:created as an |this )?e-?(?:text|book)"
+    r"|this (?:electronic text|book(?= was transcribed))) "
     r"(?:was )?(?:prepared|produced|scanned|created|transcribed|in \d{4} by)))"
 )
 _PRODUCTION = re.compile(

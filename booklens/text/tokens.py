@@ -55,6 +55,16 @@ class Tokens(Sequence[str]):
     def __iter__(self) -> Iterator[str]:
         return iter(self[:])
 
+    @cached_property
+    def is_upper(self) -> NDArray[np.bool_]:
+        """For each token, whether it is a word in capitals."""
+        capitalised = np.flatnonzero(self.classes[self.starts] == UPPER)
+        is_upper = np.zeros(len(self), bool)
+        is_upper[capitalised] = _lack_lower(
+            self.classes, self.starts[capitalised], self.ends[capitalised]
+        )
+        return is_upper
+
     def among(self, words: Sequence[str]) -> NDArray[np.bool_]:
         """For each token, whether it is one of these lower-case words."""
         return Vocabulary(np.unique(keys_of(words))).positions(self.keys) >= 0
@@ -90,6 +100,11 @@ def _character_classes(text: str, codes: NDArray[np.uint32]) -> NDArray[np.uint8
         table = np.pad(table, (0, int(others[-1])))
         table[others] = [_class_of(chr(code)) for code in others]
     return table.take(codes)
+
+
+@compiled
+def _lack_lower(classes: NDArray[np.uint8], starts: Offsets, ends: Offsets) -> NDArray[np.bool_]:
+    return np.array([LOWER not in classes[starts[at] : ends[at]] for at in range(len(starts))])
 
 
 @compiled

@@ -17,20 +17,29 @@ class CoverNetwork(booklens.Modality):
     reads = ("cover",)
     max_workers = 1  # one copy of the weights; torch spreads a batch over the cores
     weights: booklens.HuggingFaceFile
+    architecture: str
+    last_layer: str
 
     def resources(self) -> list[booklens.Resource]:
         return [self.weights]
 
-    def headless(self, weights: dict[str, torch.Tensor]) -> torch.nn.Module:
-        raise NotImplementedError
+    def renamed(self, weights: dict[str, torch.Tensor]) -> dict[str, torch.Tensor]:
+        """The published weights, under torchvision's names."""
+        return weights
 
     def setup(self, device: str) -> None:
+        import torch
         from safetensors.torch import load_file
-        from torchvision.models import VGG16_Weights
+        from torchvision import models
 
-        self._device = device
-        self._network = self.headless(load_file(self.weights.path)).eval().to(device)
-        self._imagenet_input = VGG16_Weights.IMAGENET1K_V1.transforms()
+        with torch.device("meta"):  # no time spent on random weights
+            network = models.get_model(self.architecture)
+        network.load_state_dict(self.renamed(load_file(self.weights.path)), assign=True)
+        network.set_submodule(self.last_layer, torch.nn.Identity())
+        self._network, self._device = network.eval().to(device), device
+        self._imagenet_input = models.get_model_weights(
+            self.architecture
+        ).IMAGENET1K_V1.transforms()
 
     def extract(self, book: booklens.Book) -> booklens.Vector | None:
         return self._vectors([book.cover])[0] if book.cover else None
@@ -47,7 +56,8 @@ class CoverNetwork(booklens.Modality):
         with torch.inference_mode():
             batch = torch.stack([self._imagenet_input(cover) for cover in covers])
             rows = self._network(batch.to(self._device)).cpu().numpy()
-        return [booklens.Vector(row) for row in rows]
+        names = [f"unit {unit}" for unit in range(rows.shape[1])]
+        return [booklens.Vector(row, names) for row in rows]
 
 
 class Vgg(CoverNetwork):
@@ -55,22 +65,24 @@ class Vgg(CoverNetwork):
 
     name = "vgg"
     weights = booklens.HuggingFaceFile("timm/vgg16.tv_in1k")
+    architecture, last_layer = "vgg16", "classifier.6"
 
-    def headless(self, weights: dict[str, torch.Tensor]) -> torch.nn.Module:
-        import torch
-        from torchvision.models import vgg16
-
+    def renamed(self, weights: dict[str, torch.Tensor]) -> dict[str, torch.Tensor]:
         # timm keeps torchvision's dense layers under other names, two of them as convolutions.
         for theirs, ours in (("pre_logits.fc1", 0), ("pre_logits.fc2", 3), ("head.fc", 6)):
             weights[f"classifier.{ours}.weight"] = weights.pop(f"{theirs}.weight").flatten(1)
             weights[f"classifier.{ours}.bias"] = weights.pop(f"{theirs}.bias")
-        with torch.device("meta"):  # no time spent on random weights
-            network: torch.nn.Module = vgg16()
-        network.load_state_dict(weights, assign=True)
-        network.set_submodule("classifier.6", torch.nn.Identity())
-        return network
+        return weights
+
+
+class Resnet(CoverNetwork):
+    """The cover in ResNet-50's last hidden layer: 2,048 numbers."""
+
+    name = "resnet"
+    weights = booklens.HuggingFaceFile("timm/resnet50.tv_in1k")
+    architecture, last_layer = "resnet50", "fc"
 
 
 @booklens.hookimpl
 def booklens_modalities() -> list[booklens.Modality]:
-    return [Vgg()]
+    return [Vgg(), Resnet()]

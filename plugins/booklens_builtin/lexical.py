@@ -1,5 +1,7 @@
 """Word and character n-grams."""
 
+from itertools import combinations
+
 import booklens
 
 
@@ -16,18 +18,27 @@ class CharacterNgrams(booklens.Modality):
 
 
 class WordNgrams(booklens.Modality):
+    """Runs of tokens, in which up to `skips` tokens in all may be passed over."""
+
     reads = ("text",)
 
-    def __init__(self, name: str, length: int) -> None:
+    def __init__(self, name: str, length: int, skips: int = 0) -> None:
         self.name = name
         unit = "Words and marks" if length == 1 else f"Runs of {length} words and marks"
-        self.__doc__ = f"{unit}, in lower case."
-        self._length = length
+        self.__doc__ = f"{unit}, skipping up to {skips}." if skips else f"{unit}, in lower case."
+        self._patterns = [(0, *rest) for rest in combinations(range(1, length + skips), length - 1)]
 
     def extract(self, book: booklens.Book) -> booklens.Counts:
-        return booklens.Counts.of_ngrams(book.tokens, range(self._length))
+        return booklens.Counts.of_ngrams(book.tokens, *self._patterns)
 
 
 @booklens.hookimpl
 def booklens_modalities() -> list[booklens.Modality]:
-    return [WordNgrams("unigram", 1), WordNgrams("bigram", 2), CharacterNgrams(5)]
+    return [
+        WordNgrams("unigram", 1),
+        WordNgrams("bigram", 2),
+        WordNgrams("trigram", 3),
+        WordNgrams("skip-bigram", 2, skips=2),
+        WordNgrams("skip-trigram", 3, skips=2),
+        *map(CharacterNgrams, (3, 4, 5)),
+    ]

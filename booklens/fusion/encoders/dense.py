@@ -50,17 +50,18 @@ class Standardise(Encoder):
         # Named values are matched by name, so a book may lack some or list them in another order.
         names = list(dict.fromkeys(name for value in values for name in value.names or ()))
         self.state = {"names": names, "width": len(names) or values[0].values.shape[-1]}
-        rows = self._table(values)
+        rows = self.table(values)
         self.state |= scaling_of(rows)
         return scaled(rows, self.state)
 
     def transform(self, values: Sequence[Any]) -> Rows:
-        return scaled(self._table(values), self.state)
+        return scaled(self.table(values), self.state)
 
     def _row(self, value: Any) -> Rows:
         return np.asarray(value.values)
 
-    def _table(self, values: Sequence[Any]) -> Rows:
+    def table(self, values: Sequence[Any]) -> Rows:
+        """The values before scaling, books by features. A subclass may transform them."""
         names = self.state["names"]
         table = np.empty((len(values), self.state["width"]))
         for at, value in enumerate(values):

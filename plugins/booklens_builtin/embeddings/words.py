@@ -1,0 +1,108 @@
+"""Word vectors, averaged over the book or over each sentence."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+import numpy as np
+from numpy.typing import NDArray
+
+import booklens
+from booklens_builtin.embeddings.feeding import Pieces, dimension_names, frequencies
+
+_MOST_PRETRAINED_WORDS = 300_000  # such files begin with the commonest
+
+
+class _WordVectorOptions:
+    dimensions = booklens.Option(100, "Length of a word vector", least=1)
+    epochs = booklens.Option(3, "Passes of word2vec over the corpus", least=1)
+    min_count = booklens.Option(5, "Rarer words get no vector", least=1)
+    file = booklens.Option(
+        "", "Pretrained vectors in word2vec's format, to use instead", is_path=True
+    )
+
+
+class WordVectors(_WordVectorOptions, booklens.CorpusFit):
+    """word2vec (continuous bag of words) over the corpus, or read from a file."""
+
+    name = "word2vec"
+
+    def resources(self) -> list[booklens.Resource]:
+        return [booklens.LocalFile(self.file)] if self.file else []
+
+    def fit(self, books: Sequence[booklens.Book]) -> booklens.State:
+        keys, vectors = self._pretrained() if self.file else self._trained(books)
+        keys, first = np.unique(keys, return_index=True)
+        return {"keys": keys, "vectors": vectors[first].astype(np.float16)}
+
+    def _trained(
+        self, books: Sequence[booklens.Book]
+    ) -> tuple[NDArray[np.uint64], NDArray[np.float32]]:
+        from gensim.models import Word2Vec
+
+        counts = frequencies(books, self.min_count)
+        # gensim is repeatable only with one worker.
+        model = Word2Vec(vector_size=self.dimensions, min_count=1, workers=1, seed=0)
+        model.build_vocab_from_freq(counts)
+        pieces = Pieces(books, lambda tokens, _: tokens)
+        model.train(pieces, total_words=sum(counts.values()), epochs=self.epochs)
+        return np.array(model.wv.index_to_key, np.uint64), model.wv.vectors
+
+    def _pretrained(self) -> tuple[NDArray[np.uint64], NDArray[np.float32]]:
+        """Tokens are in lower case, so a word's commonest spelling stands for all."""
+        from gensim.models import KeyedVectors
+
+        binary = ".bin" in Path(self.file).suffixes
+        try:
+            found = KeyedVectors.load_word2vec_format(
+                self.file, binary=binary, limit=_MOST_PRETRAINED_WORDS
+            )
+        except (ValueError, EOFError) as error:
+            raise booklens.ResourceError(
+                f"{self.file} is not in word2vec's {'binary' if binary else 'text'} format "
+                f"({error}). A binary file's name must have '.bin' in it."
+            ) from error
+        return booklens.keys_of(str(word).lower() for word in found.index_to_key), found.vectors
+
+
+class _FromWordVectors(_WordVectorOptions, booklens.Modality):
+    reads = ("text",)
+
+    def corpus_fit(self) -> WordVectors:
+        return WordVectors(**self.options)
+
+    def setup(self, device: str) -> None:
+        self._vocabulary = booklens.Vocabulary(self.fitted["keys"])
+        self._vectors = self.fitted["vectors"].astype(np.float32)
+        self._names = dimension_names(self._vectors.shape[1])
+
+    def _means(self, book: booklens.Book, bounds: NDArray[np.int64]) -> NDArray[np.float32]:
+        """The mean vector of each run of tokens. A run without a known token has none."""
+        from scipy.sparse import csr_array
+
+        rows = self._vocabulary.positions(book.tokens.keys)
+        known = rows >= 0
+        bounds = np.unique(np.append(0, np.cumsum(known))[bounds])
+        lengths = np.diff(bounds)
+        weights = np.repeat(1 / lengths, lengths).astype(np.float32)
+        means = csr_array((weights, rows[known], bounds), shape=(len(lengths), len(self._vectors)))
+        return np.asarray(means @ self._vectors)
+
+
+class MeanWordVector(_FromWordVectors):
+    """The mean word vector of the book."""
+
+    name = "word2vec"
+
+    def extract(self, book: booklens.Book) -> booklens.Vector | None:
+        means = self._means(book, np.array([0, len(book.tokens)]))
+        return booklens.Vector(means[0], self._names) if len(means) else None
+
+
+class SentenceVectors(_FromWordVectors):
+    """The mean word vector of each sentence, which a GRU reads during `fuse`."""
+
+    name = "rnn"
+
+    def extract(self, book: booklens.Book) -> booklens.Sequence | None:
+        means = self._means(book, book.sentence_bounds)
+        return booklens.Sequence(means.astype(np.float16), self._names) if len(means) else None
