@@ -16,7 +16,7 @@ _PLAIN_FORMS = {
     "\n": "\x85\u2028",
     "\n\n": "\u2029",
 }
-_ASCII_FORMS = bytes.maketrans(b"`\t\r\v\f", b"' \n\n ")
+_ASCII_FORMS = bytes.maketrans(b"`\t\v\f", b"' \n ")
 _ASCII_INVISIBLE = bytes(code for code in range(128) if _INVISIBLE.match(chr(code)))
 
 
@@ -25,10 +25,6 @@ def clean(text: str) -> str:
     if not text.isascii():
         text = _plain_typography(text)
     data = text.encode(errors="ignore")
-    if b"\r" in data:
-        # Deleting is far quicker than replacing, and mixed line ends are rare.
-        all_crlf = data.count(b"\r") == data.count(b"\r\n")
-        data = data.translate(None, b"\r") if all_crlf else data.replace(b"\r\n", b"\n")
     return strip_boilerplate(reflow(data.translate(_ASCII_FORMS, _ASCII_INVISIBLE)))
 
 

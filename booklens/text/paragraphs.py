@@ -9,7 +9,7 @@ Bytes = NDArray[np.uint8]
 Offsets = NDArray[np.int64]
 Flags = NDArray[np.bool_]
 
-_NEWLINE, _SPACE, _HYPHEN, _DOT = b"\n -."
+_NEWLINE, _RETURN, _SPACE, _HYPHEN, _DOT = b"\n\r -."
 _CLOSES = np.isin(np.arange(256), list(b".!?:\"')]"))
 _LOWER = np.isin(np.arange(256), list(b"abcdefghijklmnopqrstuvwxyz"))
 _PAUSES = np.isin(np.arange(256), list(b",;"))
@@ -19,7 +19,7 @@ _LINES_WITHOUT_A_GAP = 60  # longer than this on average, blocks are chapters an
 def reflow(utf8: bytes) -> str:
     """Put each paragraph on one line, with one spelling of spaces, dashes and ellipses."""
     data = np.frombuffer(utf8, np.uint8)
-    starts, ends, indents, after_gap = _lines(data, utf8.count(b"\n") + 1)
+    starts, ends, indents, after_gap = _lines(data)
     if not len(starts):
         return ""
     opens = np.append(False, _breaks(data, starts, ends, indents, after_gap[1:]))
@@ -50,8 +50,9 @@ def _breaks(data: Bytes, starts: Offsets, ends: Offsets, indents: Offsets, gap: 
 
 
 @compiled
-def _lines(data: Bytes, most: int) -> tuple[Offsets, Offsets, Offsets, Flags]:
+def _lines(data: Bytes) -> tuple[Offsets, Offsets, Offsets, Flags]:
     """Each line with text: its trimmed span, its indent, and whether an empty line precedes it."""
+    most = len(data) // 2 + 1
     starts, ends = np.empty(most, np.int64), np.empty(most, np.int64)
     indents, after_gap = np.empty(most, np.int64), np.empty(most, np.bool_)
     count, at, gap = 0, 0, False
@@ -60,7 +61,7 @@ def _lines(data: Bytes, most: int) -> tuple[Offsets, Offsets, Offsets, Flags]:
         while at < len(data) and data[at] == _SPACE:
             at += 1
         start = at
-        while at < len(data) and data[at] != _NEWLINE:
+        while at < len(data) and data[at] != _NEWLINE and data[at] != _RETURN:
             at += 1
         end = at
         while end > start and data[end - 1] == _SPACE:
@@ -70,7 +71,7 @@ def _lines(data: Bytes, most: int) -> tuple[Offsets, Offsets, Offsets, Flags]:
             indents[count], after_gap[count] = start - line_start, gap
             count += 1
         gap = end == start
-        at += 1
+        at += 2 if at + 1 < len(data) and data[at] == _RETURN and data[at + 1] == _NEWLINE else 1
     return starts[:count], ends[:count], indents[:count], after_gap[:count]
 
 
