@@ -1,10 +1,12 @@
 from .api.datasets import get_dataset
 from .api.demo import demo
 from .api.evaluate import evaluate
+from .api.explain import explain
 from .api.extract import extract
 from .api.fuse import fuse
 from .api.plugins import get_resources, list_plugins
 from .api.predict import predict
+from .api.reproduce import reproduce
 from .corpus.corpus import Corpus
 from .errors import BooklensError, ResourceError
 from .fusion.encoders.dense import MeanPool, Standardise
@@ -19,6 +21,7 @@ from .plugin.modality import CorpusFit, Modality
 from .plugin.options import Option
 from .plugin.parsing import SpacyModel
 from .plugin.resources import HuggingFaceFile, LocalFile, NltkCorpus, PythonPackage, Resource
+from .plugin.tables import Cell, Table
 from .reading.source import read_book
 from .text.book import Book
 from .text.ngrams import Vocabulary, code_points, keys_of, ngram_keys
@@ -26,6 +29,7 @@ from .text.ngrams import Vocabulary, code_points, keys_of, ngram_keys
 __all__ = [
     "Book",
     "BooklensError",
+    "Cell",
     "Corpus",
     "CorpusFit",
     "Counts",
@@ -48,12 +52,14 @@ __all__ = [
     "SpacyModel",
     "Standardise",
     "State",
+    "Table",
     "TfIdf",
     "Vector",
     "Vocabulary",
     "code_points",
     "demo",
     "evaluate",
+    "explain",
     "extract",
     "fuse",
     "get_dataset",
@@ -65,4 +71,5 @@ __all__ = [
     "ngram_keys",
     "predict",
     "read_book",
+    "reproduce",
 ]

@@ -74,10 +74,12 @@ def test_a_corpus_in_which_only_some_books_have_a_cover(needs, real_data, extrac
     (extracted / "books" / "book-100.jpg").unlink()
     fusion = booklens.fuse(extracted, plugins="unigram,vgg")
     result = fusion.result
-    assert list(result.attention[:, 1] > 0) == [book_id < "book-036" for book_id in result.ids]
+    assert list(result.attention[:, 1] > 0) == [
+        book_id < "book-036" for book_id in result.books.ids
+    ]
     for at in (0, -1):
-        book = extracted / "books" / f"{result.ids[at]}.txt"
-        (verdict,) = booklens.predict(book, fusion.path, result.genres[at])
+        book = extracted / "books" / f"{result.books.ids[at]}.txt"
+        (verdict,) = booklens.predict(book, fusion.path, result.books.genres[at])
         assert verdict.probability == pytest.approx(result.probabilities[0, at], abs=1e-4)
 
 

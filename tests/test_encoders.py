@@ -60,7 +60,7 @@ def test_the_gru_learns_from_order_and_treats_each_book_alone():
         for label in labels
     ]
     encoder = booklens.Gru(chunk=16)
-    outcomes = Outcomes(labels[:60], np.full(60, np.nan), np.zeros(60, int), 1)
+    outcomes = Outcomes(labels[:60], np.full(60, np.nan), np.zeros(60, int), np.zeros(60, int), 1)
     train, test = encoder.fit_transform(books[:60], outcomes, 0), encoder.transform(books[60:])
     direction = train[labels[:60] == 1].mean(0) - train[labels[:60] == 0].mean(0)
     assert np.mean((test @ direction > 0) == labels[60:]) > 0.9

@@ -108,7 +108,7 @@ def test_a_model_over_everything_predicts_what_fuse_gave(everything, tmp_path):
     assert len(fusion.model.plugins) == len(NAMES) + 3
     result = fusion.result
     for book_id, genre, probability in zip(
-        result.ids, result.genres, result.probabilities[0], strict=True
+        result.books.ids, result.books.genres, result.probabilities[0], strict=True
     ):
         (verdict,) = booklens.predict(folder / "books" / f"{book_id}.txt", fusion.path, genre)
         assert verdict.probability == pytest.approx(probability, abs=1e-4)

@@ -1,14 +1,17 @@
+from dataclasses import replace
+
 import numpy as np
 import pytest
 import torch
 from scipy import sparse
+from sklearn.linear_model import ElasticNetCV
 from sklearn.metrics import roc_auc_score
 from sklearn.svm import LinearSVC
 
-from booklens import Input, Outcomes
+from booklens import Input, Outcomes, Sequence
 from booklens.fusion import gram
-from booklens.fusion.methods.networks import GenreAwareAttention
-from booklens.fusion.methods.neural import GenreAttention
+from booklens.fusion.methods.networks import GenreAwareAttention, Shape
+from booklens.fusion.methods.papers import GenreAttention
 from booklens.fusion.methods.svm_solver import one_against_rest
 from booklens.plugin.registry import registry
 
@@ -18,7 +21,7 @@ def whole(values):
 
 
 def outcomes_of(labels, genres):
-    return Outcomes(labels, np.full(len(labels), np.nan), genres, int(genres.max()) + 1)
+    return Outcomes(labels, np.full(len(labels), np.nan), genres, genres, int(genres.max()) + 1)
 
 
 @pytest.fixture
@@ -64,7 +67,11 @@ def selu(x):
 @pytest.mark.parametrize("concat_genre", [False, True])
 def test_the_network_is_the_papers_equations(concat_genre):
     torch.manual_seed(0)
-    network = GenreAwareAttention([3, 5, 2], 4, 6, 0.5, concat_genre).eval().requires_grad_(False)
+    network = (
+        GenreAwareAttention(Shape([3, 5, 2], 4, 6, 1, 0.5, concat_genre))
+        .eval()
+        .requires_grad_(False)
+    )
     products = network.genre.weight @ network.genre.weight.T
     np.testing.assert_allclose(products / products[0, 0], np.eye(4), atol=1e-5)
     for parameter in network.parameters():
@@ -82,7 +89,7 @@ def test_the_network_is_the_papers_equations(concat_genre):
     alpha = np.exp(score) / np.exp(score).sum()
     r = np.concatenate([alpha @ h, g]) if concat_genre else alpha @ h
     np.testing.assert_allclose(attention[0], [alpha[0], 0, alpha[1]], atol=1e-5)
-    np.testing.assert_allclose(logit, w["W_c.weight"] @ r + w["W_c.bias"], atol=1e-5)
+    np.testing.assert_allclose(logit[0], w["W_c.weight"] @ r + w["W_c.bias"], atol=1e-5)
 
 
 class DenseFirstLayer(GenreAttention):
@@ -114,3 +121,70 @@ def test_an_svm_sees_the_training_mean_for_a_missing_modality():
         method.fit(inputs, outcomes_of(labels, labels * 0), 0)
         answers.append(method.predict(inputs, labels * 0).probability)
     np.testing.assert_allclose(*answers, atol=1e-4)
+
+
+def test_genre_attention_finds_each_genres_modality():
+    random = np.random.default_rng(0)
+    genres, rows = random.integers(0, 3, 900), random.normal(size=(3, 900, 6)).astype(np.float32)
+    # Every modality looks the same in every genre. Only the genre says which one holds the label.
+    labels = (rows[genres, np.arange(900), :2].sum(1) > 0).astype(int)
+    train, test = (
+        {f"m{at}": whole(rows[at, part]) for at in range(3)}
+        for part in (slice(600), slice(600, None))
+    )
+    answers = {}
+    for name in ("genre-attention", "attention", "average-pooling"):
+        method = registry().methods[name].configured({"fits": 2})
+        method.fit(train, outcomes_of(labels[:600], genres[:600]), 0)
+        answers[name] = method.predict(test, genres[600:])
+    aucs = {
+        name: roc_auc_score(labels[600:], answer.probability) for name, answer in answers.items()
+    }
+    assert aucs.pop("genre-attention") > max(aucs.values()) + 0.1
+    for genre in range(3):
+        assert answers["genre-attention"].attention[genres[600:] == genre, genre].mean() > 0.6
+
+
+def test_the_screened_elastic_net_is_as_good_as_scikit_learns_on_all_features():
+    random = np.random.default_rng(0)
+    rows = random.normal(size=(400, 1500)).astype(np.float32)
+    ratings = 3.5 + 0.1 * rows[:, :5].sum(1, dtype=float) + random.normal(0, 0.1, 400)
+    outcomes = replace(outcomes_of((ratings >= 3.5) * 1, np.zeros(400, int)), ratings=ratings)
+    method = registry().methods["elastic-net"].configured({"features": 300})
+    method.fit({"m": whole(sparse.csr_array(rows[:200]))}, outcomes.take(np.arange(200)), 0)
+    ours = method.predict({"m": whole(sparse.csr_array(rows[200:]))}, outcomes.genres[200:]).rating
+    theirs = (
+        ElasticNetCV(l1_ratio=[0.5, 0.99], alphas=10, cv=3)
+        .fit(rows[:200], ratings[:200])
+        .predict(rows[200:])
+    )
+    our_error, their_error = (np.mean((each - ratings[200:]) ** 2) for each in (ours, theirs))
+    assert our_error < 1.15 * their_error < 0.4 * ratings.var()
+
+
+@pytest.mark.parametrize("name", ["concatenation", "average-pooling", "bilinear", "attention"])
+def test_a_book_that_lacks_a_modality_is_judged_by_the_others(name):
+    random = np.random.default_rng(0)
+    labels, has = np.arange(200) % 2, np.arange(200) % 3 > 0
+    text, cover = (random.normal(size=(2, 200, 4)) + 1.5 * labels[:, None]).astype(np.float32)
+    method, inputs = (
+        registry().methods[name].configured({"fits": 1}),
+        {"text": whole(text), "cover": Input(cover[has], has)},
+    )
+    method.fit(inputs, outcomes_of(labels, labels * 0), 0)
+    assert roc_auc_score(labels[~has], method.predict(inputs, labels * 0).probability[~has]) > 0.9
+
+
+@pytest.mark.parametrize("name", ["gru-st", "gru-mt", "gru-regressor"])
+def test_the_gru_as_a_model_of_its_own(name):
+    random = np.random.default_rng(0)
+    ratings = random.normal(3.5, 0.4, 120)
+    books = [Sequence(random.normal(rating, 0.3, (20, 2))) for rating in ratings]
+    outcomes = replace(outcomes_of((ratings >= 3.5) * 1, np.arange(120) % 2), ratings=ratings)
+    method, train = registry().methods[name].configured({"chunk": 8}), outcomes.take(np.arange(80))
+    encoder = method.encoder()
+    method.fit({"m": whole(encoder.fit_transform(books[:80], train, 0))}, train, 0)
+    answer = method.predict({"m": whole(encoder.transform(books[80:]))}, outcomes.genres[80:])
+    assert np.mean((answer.probability >= 0.5) == outcomes.labels[80:]) > 0.85
+    if name == "gru-regressor":
+        assert np.mean((answer.rating - ratings[80:]) ** 2) < 0.1 * ratings.var()

@@ -1,5 +1,6 @@
 import numpy as np
 import pytest
+from scipy.stats import binomtest
 from sklearn import metrics as reference
 
 from booklens.scoring import metrics
@@ -29,8 +30,14 @@ def test_metrics_are_scikit_learns_with_ties_and_weights(seed):
 
 def test_the_interval_is_the_binomials_and_repeats_do_not_narrow_it():
     labels, probability = np.ones(400, int), np.repeat([1.0, 0.0], [300, 100])
-    for probabilities in (probability, np.tile(probability, (3, 1))):
-        scores = metrics.score(labels, probabilities)
+    weights = metrics.resamples(400)
+    for repeats in (1, 3):
+        scores = {
+            name: metrics.Estimate.of(
+                metrics.over_repeats(metric, labels, [probability] * repeats, weights)
+            )
+            for name, metric in metrics.METRICS.items()
+        }
         half = 1.96 * (0.75 * 0.25 / 400) ** 0.5
         found = scores["accuracy"].low, scores["accuracy"].high
         assert found == pytest.approx((0.75 - half, 0.75 + half), abs=0.006)
@@ -49,3 +56,31 @@ def test_a_group_stays_in_one_fold():
     folds = grouped_folds(labels, groups, 5, random)
     assert all(len(set(folds[groups == group])) == 1 for group in set(groups))
     assert np.ptp(np.bincount(folds, weights=labels)) <= 6
+
+
+def test_average_precision_is_of_the_rarer_class():
+    random = np.random.default_rng(0)
+    labels, probability = (random.random(200) < 0.1).astype(int), random.random(200).round(1)
+    expected = pytest.approx([reference.average_precision_score(labels, probability)])
+    assert metrics.average_precision(labels, probability, np.ones((1, 200))) == expected
+    assert metrics.average_precision(1 - labels, 1 - probability, np.ones((1, 200))) == expected
+
+
+def test_metrics_of_several_classes():
+    random = np.random.default_rng(0)
+    labels, table, once = (
+        random.integers(0, 4, 90),
+        random.dirichlet(np.ones(4), 90),
+        np.ones((1, 90)),
+    )
+    f1 = reference.f1_score(labels, table.argmax(1), average="weighted")
+    auc = reference.roc_auc_score(labels, table, average="weighted", multi_class="ovr")
+    assert metrics.weighted_f1(labels, table, once) == pytest.approx([f1])
+    assert metrics.auc(labels, table, once) == pytest.approx([auc])
+
+
+@pytest.mark.parametrize(("wins", "losses"), [(12, 3), (5, 5), (0, 1), (700, 760)])
+def test_mcnemar_is_the_exact_binomial_test(wins, losses):
+    first, second = (np.repeat(p, [wins, losses, 20]) for p in ([1.0, 0, 1], [0, 1.0, 1]))
+    found = metrics.mcnemar(np.ones(len(first), int), first, second)
+    assert found == pytest.approx(binomtest(wins, wins + losses).pvalue)

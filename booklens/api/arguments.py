@@ -1,5 +1,6 @@
 """Arguments that several functions share, from the forms in which people give them."""
 
+import re
 from collections.abc import Iterable, Mapping
 from pathlib import Path
 from typing import TypeAlias
@@ -29,7 +30,11 @@ def check_seed(seed: int) -> None:
 def listed(names: Names) -> list[str]:
     """Names from a list, or from one string with commas."""
     parts = names.split(",") if isinstance(names, str) else names
-    found = list(dict.fromkeys(filter(None, ("".join(part.split()) for part in parts))))
+    found = list(
+        dict.fromkeys(
+            filter(None, (re.sub(r"\s*([+=])\s*", r"\1", part.strip()) for part in parts))
+        )
+    )
     if not found:
         raise UsageError("The list of names is empty. 'booklens plugins' shows what there is.")
     return found

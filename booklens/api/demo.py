@@ -5,7 +5,7 @@ from pathlib import Path
 from booklens.api.extract import extract
 from booklens.api.fuse import Fusion, fuse
 from booklens.corpus.synthetic import write_synthetic
-from booklens.errors import BooklensError, UsageError
+from booklens.errors import UsageError
 from booklens.plugin.registry import registry
 
 _MARK = ".booklens-demo"
@@ -21,6 +21,5 @@ def demo(folder: str | Path = "booklens-demo") -> Fusion:
         folder.mkdir(parents=True, exist_ok=True)
         (folder / _MARK).touch()
         write_synthetic(folder)
-    if failures := extract(folder).failures:
-        raise BooklensError(f"{failures[0].modality} failed. {failures[0].reason}")
+    extract(folder).check()
     return fuse(folder, plugins=registry().default_modalities)

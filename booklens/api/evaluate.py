@@ -1,14 +1,23 @@
 """Cross-validation of methods over stored features."""
 
+from collections.abc import Sequence
+from dataclasses import replace
 from pathlib import Path
 
 from booklens.api import loading
-from booklens.api.arguments import CorpusLike, Names, Options, check_seed, corpus_and_store
-from booklens.errors import TrainingError
-from booklens.evaluation.cross_validation import cross_validate, draw_folds
+from booklens.api.arguments import CorpusLike, Names, Options, check_seed, corpus_and_store, listed
+from booklens.corpus.corpus import Corpus
+from booklens.corpus.record import plain_name
+from booklens.errors import UsageError
+from booklens.evaluation.cross_validation import Protocol, Trial, cross_validate
+from booklens.evaluation.design import cells_of, draw_folds
+from booklens.evaluation.exports import write_predictions
 from booklens.evaluation.results import Result
-from booklens.files import check_destination, write_csv
-from booklens.scoring.metrics import decide
+from booklens.extraction.run import fill_store
+from booklens.extraction.stored import StoredFeatures
+from booklens.files import check_destination
+from booklens.fusion.dataset import Dataset
+from booklens.store.store import Store
 
 
 def evaluate(
@@ -19,39 +28,80 @@ def evaluate(
     store: str | Path | None = None,
     options: Options | None = None,
     concat_genre: bool | None = None,
-    folds: int = 5,
+    target: str = "label",
+    threshold: str | float | None = None,
+    tune: bool = False,
+    folds: int | None = None,
     repeats: int = 1,
     group_by: str | None = None,
+    per_genre: bool = False,
+    controls: Names = (),
+    ablate: bool = False,
+    learning_curve: Sequence[int] = (),
     seed: int = 0,
     predictions: str | Path | None = None,
 ) -> list[Result]:
     """Cross-validate each method, leaving out only the books that the manifest marks `test`.
 
     Args:
+        folds: by default the manifest's `fold` column, or 5.
         group_by: a column, such as "author", whose books stay together in one fold.
+        per_genre: train a model for each genre.
+        controls: columns, such as "year", for more baselines that read no text.
+        ablate: also score each method without each of its inputs.
+        learning_curve: also score it on each book's first so many sentences.
         predictions: a CSV file for every held-out probability.
+
+    The other arguments are those of `fuse`.
     """
     check_seed(seed)
+    if per_genre and plain_name(target) == "genre":
+        raise UsageError("--per-genre cannot go with --target genre.")
+    if any(sentences < 1 for sentences in learning_curve):
+        raise UsageError("A learning curve's numbers of sentences must be at least 1.")
     chosen = loading.methods_named(methods)
     corpus, found = corpus_and_store(corpus, store)
     if predictions:
         check_destination(Path(predictions))
-    records = [record for record in loading.labelled(corpus) if record.split != "test"]
-    if not records:
-        raise TrainingError("Every labelled book is marked 'test'. Mark some as 'train'.")
-    data = loading.load_dataset(corpus, found, records, plugins)
+    records = [record for record in loading.labelled(corpus, target) if record.split != "test"]
+    outcome = loading.target_of(target, threshold, records)
+    data = loading.load_dataset(corpus, found, records, plugins, outcome)
     chosen, settings = loading.configured_methods(chosen, data, options, concat_genre)
     data.check_can_train()
+    controls = [plain_name(name) for name in listed(controls)] if controls else []
+    for name in controls:
+        cells_of(data, name)
     assignment = draw_folds(data, folds, repeats, group_by, seed)
+    protocol = Protocol(assignment, settings, seed, controls, per_genre, tune)
     loading.note_fits_that_saw(data, found)
-    results = cross_validate(data, chosen, assignment, settings, seed)
+
+    whole: list[Trial] = [(method, data.inputs) for method in chosen]
+    dropped = _ablated(data) if ablate else {}
+    ablations = [(method, inputs) for method in chosen for inputs in dropped.values()]
+    outcomes = iter(cross_validate(data, whole + ablations, protocol))
+    results = [next(outcomes) for _ in chosen]
+    for result in results:
+        result.comparisons.extend(result.against(other) for other in results if other is not result)
+        result.ablation.update({name: result.against(next(outcomes)) for name in dropped})
+    for sentences in sorted(set(learning_curve)):
+        openings = cross_validate(_openings(corpus, found, data, sentences), whole, protocol)
+        for result, opening in zip(results, openings, strict=True):
+            result.curve[sentences] = opening
     if predictions:
-        rows = (
-            (*book, result.method, repeat, fold)
-            for result in results
-            for repeat, p in enumerate(result.probabilities)
-            for *book, fold in zip(result.ids, p, decide(p), assignment[repeat], strict=True)
-        )
-        header = ("id", "probability", "predicted", "method", "repeat", "fold")
-        write_csv(Path(predictions), header, rows)
+        write_predictions(Path(predictions), results)
     return results
+
+
+def _ablated(data: Dataset) -> dict[str, list[str]]:
+    if len(data.inputs) < 2:
+        raise UsageError("--ablate leaves out one modality at a time. Give --plugins two or more.")
+    return {name: [other for other in data.inputs if other != name] for name in data.inputs}
+
+
+def _openings(corpus: Corpus, store: Store, data: Dataset, sentences: int) -> Dataset:
+    """The same books, read only so far. Their features go into a store of their own."""
+    store = Store(store.folder / "openings" / str(sentences))
+    recipes = [replace(recipe, max_sentences=sentences) for recipe in data.recipes.values()]
+    fill_store(corpus.only(data.ids), store, recipes, None, refit=False).check()
+    stored = StoredFeatures(store, data.records, data.recipes, "booklens evaluate")
+    return replace(data, values={r.name: stored.values(r.with_fit_in(store)) for r in recipes})

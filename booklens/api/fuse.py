@@ -8,17 +8,17 @@ import numpy as np
 
 from booklens.api import loading
 from booklens.api.arguments import CorpusLike, Names, Options, check_seed, corpus_and_store
-from booklens.errors import TrainingError, counted, some
-from booklens.evaluation.baselines import baselines
+from booklens.errors import TrainingError
+from booklens.evaluation.exports import as_json, write_predictions
+from booklens.evaluation.holdout import held_out, result_of
 from booklens.evaluation.results import Result
-from booklens.files import check_destination, write_csv
-from booklens.fusion.dataset import Dataset
-from booklens.fusion.encoding import Encoding
+from booklens.files import check_destination
+from booklens.fusion.fitting import Fitter
 from booklens.fusion.model import Model
 from booklens.fusion.saving import save_model
+from booklens.fusion.tuning import tuned
 from booklens.plugin.registry import registry
-from booklens.progress import notes
-from booklens.scoring.metrics import METRICS, decide
+from booklens.scoring.metrics import METRICS
 
 
 @dataclass(frozen=True)
@@ -33,12 +33,13 @@ class Fusion:
         unscored: dict[str, Any] = {
             "method": self.model.method.name,
             "plugins": self.model.plugins,
-            "n_train": sum(self.model.genres.values()),
+            "target": str(self.model.target),
+            "n_train": len(self.model.trained_on),
             "n_test": 0,
             **dict.fromkeys(METRICS),
             "baselines": {},
         }
-        return {**(self.result.to_dict() if self.result else unscored), "model": str(self.path)}
+        return {**(as_json(self.result) if self.result else unscored), "model": str(self.path)}
 
 
 def fuse(
@@ -49,6 +50,9 @@ def fuse(
     store: str | Path | None = None,
     options: Options | None = None,
     concat_genre: bool | None = None,
+    target: str = "label",
+    threshold: str | float | None = None,
+    tune: bool = False,
     final: bool = False,
     seed: int = 0,
     out: str | Path | None = None,
@@ -59,6 +63,9 @@ def fuse(
     Args:
         plugins: by default all that the store holds. "a+b" joins two into one input.
         options: of the method or of a modality's encoder, such as `{"char5.min_books": 5}`.
+        target: the column to predict: "genre", or any with yes and no or with numbers.
+        threshold: where a numeric target is cut: a number, "median" or like "top:20%".
+        tune: first search the method's hyper-parameters, on the training books.
         final: train on every labelled book, and score none.
         out: the model's file, by default `models/<method>.booklens` in the store.
         predictions: a CSV file for the test books' probabilities.
@@ -68,12 +75,14 @@ def fuse(
     corpus, found = corpus_and_store(corpus, store)
     for destination in filter(None, (out, predictions)):
         check_destination(Path(destination))
-    data = loading.load_dataset(corpus, found, loading.labelled(corpus), plugins)
+    records = loading.labelled(corpus, target)
+    outcome = loading.target_of(target, threshold, [r for r in records if final or not r.is_test])
+    data = loading.load_dataset(corpus, found, records, plugins, outcome)
     methods, settings = loading.configured_methods(methods, data, options, concat_genre)
 
     is_test = np.array([record.is_test and not final for record in data.records])
     train, test = data.take(np.flatnonzero(~is_test)), data.take(np.flatnonzero(is_test))
-    train.check_can_train()
+    fitter = Fitter(train, test, settings, seed)
     if not (len(test) or final):
         raise TrainingError(
             "No labelled book is a test book. Mark some as 'test' in the split column, "
@@ -81,37 +90,15 @@ def fuse(
         )
     loading.note_fits_that_saw(test, found)
 
-    model = Model.fit(methods[0], train, *Encoding.fit(train, settings, seed), seed)
+    model = fitter.fit(tuned(methods[0], fitter) if tune else methods[0])
     for name, recipe in model.recipes.items():
         if recipe.fit_key:
             model.corpus_fits[name] = found.read_fit(recipe.fit_key)["state"]
-    result = _tested(model, train, test) if len(test) else None
+    result = result_of(model, held_out(train, test), fitter.predict(model)) if len(test) else None
 
     path = Path(out) if out else found.folder / "models" / f"{method}.booklens"
     path.parent.mkdir(exist_ok=True)
     save_model(model, path)
     if predictions:
-        probability = result.probabilities[0] if result else np.empty(0)
-        rows = zip(test.ids, probability, decide(probability), strict=True)
-        write_csv(Path(predictions), ("id", "probability", "predicted"), rows)
+        write_predictions(Path(predictions), [result] if result else [])
     return Fusion(model, path, result)
-
-
-def _tested(model: Model, train: Dataset, test: Dataset) -> Result:
-    if unseen := [genre or "none" for genre in test.genres if genre not in model.genres]:
-        notes.warning(
-            f"Training saw no book of the genre {some(sorted(set(unseen)))}, so the probability of "
-            f"{counted(len(unseen), 'test book')} is a mean over the known genres."
-        )
-    prediction = model.predict_values(test.values, test.genres)
-    return Result(
-        model.method.name,
-        model.plugins,
-        len(train),
-        test.ids,
-        test.genres,
-        test.labels,
-        prediction.probability[None],
-        baselines(train, test),
-        prediction.attention,
-    )

@@ -8,10 +8,11 @@ import numpy as np
 
 from booklens.api.arguments import Names, Options, listed, options_by_name
 from booklens.corpus.corpus import Corpus
-from booklens.corpus.record import Record
+from booklens.corpus.record import Record, plain_name
 from booklens.errors import TrainingError, counted, some
 from booklens.extraction.stored import StoredFeatures
 from booklens.fusion.dataset import Dataset
+from booklens.fusion.target import Target, with_outcome
 from booklens.plugin.method import Method
 from booklens.plugin.registry import registry
 from booklens.progress import notes
@@ -20,21 +21,24 @@ from booklens.store.store import Store
 DEFAULT_METHOD = "genre-attention"
 
 
-def labelled(corpus: Corpus) -> list[Record]:
-    records = [record for record in corpus if record.label is not None]
-    if not records:
-        raise TrainingError(
-            f"No book in {corpus.path} has a label. Give books.csv a 'label' or 'rating' column, "
-            "or file the books as <genre>/<success or failure>/<book>."
-        )
+def labelled(corpus: Corpus, column: str) -> list[Record]:
+    records = with_outcome(corpus.records, plain_name(column))
     if unlabelled := len(corpus) - len(records):
-        notes.warning(f"Leaving out {counted(unlabelled, 'book')} with neither label nor rating.")
+        notes.warning(f"Leaving out {counted(unlabelled, 'book')} without a {column}.")
     return records
 
 
+def target_of(column: str, threshold: str | float | None, train: Sequence[Record]) -> Target:
+    if not train:
+        raise TrainingError("Every labelled book is a test book. Mark some as 'train'.")
+    return Target.learned(plain_name(column), threshold, train)
+
+
 def load_dataset(
-    corpus: Corpus, store: Store, records: Sequence[Record], plugins: Names | None
+    corpus: Corpus, store: Store, records: Sequence[Record], plugins: Names | None, target: Target
 ) -> Dataset:
+    sides = [str(record.label) if target.genres else record.genre for record in records]
+    records = target.relabelled(records)
     wanted = ["all"] if plugins is None else listed(plugins)
     joined = [
         [part.partition("=")[0] for part in word.split("+")] for word in wanted if word != "all"
@@ -56,7 +60,10 @@ def load_dataset(
     kept = ("+".join(name for name in names if name in recipes) for names in joined)
     if not (inputs := list(dict.fromkeys(filter(None, kept)))):
         raise TrainingError("No modality is left to train on. Choose others with --plugins.")
-    return _without_copies(Dataset(records, inputs, recipes, values), stored.text_digests())
+    digests, lengths = zip(*stored.texts(), strict=True)
+    return _without_copies(
+        Dataset(records, inputs, recipes, values, target, sides, lengths), digests
+    )
 
 
 def _without_copies(data: Dataset, digests: Sequence[str]) -> Dataset:

@@ -15,18 +15,21 @@ from booklens.plugin.features import Feature
 from booklens.plugin.resources import ensure_all
 from booklens.progress import bar, notes
 from booklens.reading.source import Source, source_of
-from booklens.scoring.metrics import decide
 
 _BOOKS_AT_ONCE = 32
 
 
 @dataclass(frozen=True)
 class Verdict:
-    """What a model says of one file. For a book that it cannot judge there is only a `reason`."""
+    """What a model says of one file. For a book that it cannot judge there is only a `reason`.
+
+    A model of the genre predicts a genre's name, and gives that genre's probability.
+    """
 
     path: str
     probability: float | None = None
-    predicted: int | None = None
+    predicted: int | str | None = None
+    rating: float | None = None
     reason: str | None = None
 
 
@@ -96,7 +99,8 @@ def _judge(
                 reasons.setdefault(at, blame + describe(outcome))
             else:
                 values[name][at] = outcome
-    probability = model.predict_values(values, [genre] * len(sources)).probability
+    prediction = model.predict_values(values, [genre] * len(sources))
+    answers = model.target.answers(prediction.probability)
     verdicts = []
     for at, source in enumerate(sources):
         if all(column[at] is None for column in values.values()):
@@ -104,7 +108,6 @@ def _judge(
         if at in reasons:
             verdicts.append(Verdict(str(source.path), reason=reasons[at]))
         else:
-            verdicts.append(
-                Verdict(str(source.path), float(probability[at]), int(decide(probability)[at]))
-            )
+            rating = None if prediction.rating is None else float(prediction.rating[at])
+            verdicts.append(Verdict(str(source.path), *answers[at], rating))
     return verdicts

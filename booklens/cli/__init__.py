@@ -8,7 +8,19 @@ import sys
 
 import typer
 
-from booklens.cli import datasets, demo, evaluate, extract, fuse, plugins, predict, resources, text
+from booklens.cli import (
+    datasets,
+    demo,
+    evaluate,
+    explain,
+    extract,
+    fuse,
+    plugins,
+    predict,
+    reproduce,
+    resources,
+    text,
+)
 from booklens.cli.output import Notes, complain
 from booklens.errors import BooklensError
 
@@ -26,6 +38,8 @@ for command in (
     extract.extract,
     fuse.fuse,
     evaluate.evaluate,
+    reproduce.reproduce,
+    explain.explain,
     predict.predict,
 ):
     app.command()(command)

@@ -5,22 +5,37 @@ from typer import Option
 
 import booklens
 from booklens.cli import options as shared
+from booklens.cli import scores
 from booklens.cli.output import say, say_json, working
-from booklens.cli.scores import say_scores
-from booklens.errors import counted
+from booklens.errors import UsageError, counted
 
 
 def evaluate(
     corpus: shared.CorpusPath = Path(),
     method: Annotated[str, Option(metavar="A,B", help="Methods to compare.")] = "genre-attention",
     plugins: shared.StoredPlugins = None,
-    folds: Annotated[int, Option(metavar="K", help="Folds in each repeat.")] = 5,
+    folds: Annotated[
+        int | None, Option(metavar="K", help="[default: the fold column, or 5]")
+    ] = None,
     repeats: Annotated[int, Option(metavar="R", help="Times to draw the folds anew.")] = 1,
     group_by: Annotated[
         str | None, Option(metavar="COLUMN", help="Keep each author, say, in one fold.")
     ] = None,
+    by_genre: Annotated[bool, Option("--by-genre", help="Show each genre's scores.")] = False,
+    per_genre: Annotated[bool, Option("--per-genre", help="Train a model for each genre.")] = False,
+    control: Annotated[
+        list[str] | None, Option(metavar="COLUMN", help="One more baseline, such as the year.")
+    ] = None,
+    ablate: Annotated[bool, Option("--ablate", help="Show what each modality adds.")] = False,
+    learning_curve: Annotated[
+        str,
+        Option(metavar="N,M", help="Also read only the first N, M sentences.", show_default=False),
+    ] = "",
     concat_genre: shared.ConcatGenre = None,
     settings: shared.FusionSettings = None,
+    target: shared.TargetColumn = "label",
+    threshold: shared.Threshold = None,
+    tune: shared.Tune = False,
     seed: shared.Seed = 0,
     predictions: shared.Predictions = None,
     store: shared.StorePath = None,
@@ -39,13 +54,38 @@ def evaluate(
             folds=folds,
             repeats=repeats,
             group_by=group_by,
+            per_genre=per_genre,
+            controls=",".join(control or []),
+            ablate=ablate,
+            learning_curve=_whole_numbers(learning_curve),
+            target=target,
+            threshold=threshold,
+            tune=tune,
             seed=seed,
             predictions=predictions,
         )
     if as_json:
-        say_json([result.to_dict() for result in results])
+        from booklens.evaluation.exports import as_json as exported
+
+        say_json(list(map(exported, results)))
         return
-    by = f" by {group_by}" if group_by else ""
-    books, inputs = counted(len(results[0].ids), "book"), ", ".join(results[0].plugins)
-    say(f"{folds} folds{by}, {counted(repeats, 'repeat')}, {books}, over {inputs}.\n")
-    say_scores(results)
+    first = results[0]
+    assert first.folds is not None
+    design = f"{len(set(first.folds[0].tolist()))} folds{f' by {group_by}' if group_by else ''}"
+    books, inputs = counted(len(first.books.ids), "book"), ", ".join(first.plugins)
+    say(f"{design}, {counted(repeats, 'repeat')}, {books}, over {inputs}.")
+    say(f"Outcome: {first.books.target}\n")
+    scores.say_scores(results)
+    scores.say_comparisons(results)
+    for result in results:
+        if by_genre or per_genre:
+            scores.say_by_genre(result)
+        scores.say_ablation(result)
+        scores.say_curve(result)
+
+
+def _whole_numbers(text: str) -> list[int]:
+    try:
+        return [int(number) for number in text.split(",") if number.strip()]
+    except ValueError:
+        raise UsageError(f"--learning-curve takes numbers, as in 100,1000, not {text!r}.") from None

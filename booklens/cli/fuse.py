@@ -22,6 +22,9 @@ def fuse(
     concat_genre: shared.ConcatGenre = None,
     settings: shared.FusionSettings = None,
     final: Annotated[bool, Option("--final", help="Train on every labelled book.")] = False,
+    target: shared.TargetColumn = "label",
+    threshold: shared.Threshold = None,
+    tune: shared.Tune = False,
     seed: shared.Seed = 0,
     out: Annotated[
         Path | None, Option(metavar="MODEL", help="The model's file.  [default: in the store]")
@@ -41,6 +44,9 @@ def fuse(
             options=shared.pairs(settings),
             concat_genre=concat_genre,
             final=final,
+            target=target,
+            threshold=threshold,
+            tune=tune,
             seed=seed,
             out=out,
             predictions=predictions,
@@ -49,6 +55,11 @@ def fuse(
         say_json(fusion.to_dict())
         return
     say_fusion(fusion)
+    if tune:
+        chosen = fusion.model.method
+        say(
+            f"\nTuned: {' '.join(f'{name}={chosen.options[name]}' for name in chosen.search_space)}"
+        )
     genres = fusion.model.genres
     say_predict_command(fusion, "BOOK", max(genres, key=genres.__getitem__))
 
@@ -61,7 +72,7 @@ def say_fusion(fusion: Fusion) -> None:
     if fusion.result is None:
         say(f"{trained}, and none held out for a score.")
         return
-    say(f"{trained}, {about['n_test']} test books.\n")
+    say(f"{trained}, {about['n_test']} test books.\nOutcome: {about['target']}\n")
     say_scores([fusion.result])
 
 

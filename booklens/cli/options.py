@@ -29,6 +29,13 @@ ConcatGenre = Annotated[
     bool | None,
     Option("--concat-genre/--no-concat-genre", help="Give a network's last layer the genre too."),
 ]
+TargetColumn = Annotated[
+    str, Option("--target", metavar="COLUMN", help="What to predict: genre, or your own outcome.")
+]
+Threshold = Annotated[
+    str | None, Option(metavar="CUT", help="Cut a numeric target: VALUE, median or top:20%.")
+]
+Tune = Annotated[bool, Option("--tune", help="Search the papers' ranges, on training books only.")]
 Predictions = Annotated[Path | None, Option(metavar="CSV", help="Write each book's probability.")]
 Seed = Annotated[int, Option(metavar="N", help="The same seed gives the same result.")]
 AsJson = Annotated[bool, Option("--json", help="Print one JSON value and nothing else.")]

@@ -23,15 +23,21 @@ def predict(
         loaded = booklens.load_model(model)
         verdicts = booklens.predict(books, loaded, genre, cover=cover)
     if as_json:
-        say_json([{**asdict(verdict), "model": str(model)} for verdict in verdicts])
+        say_json(
+            [
+                {**asdict(verdict), "model": str(model), "target": str(loaded.target)}
+                for verdict in verdicts
+            ]
+        )
     else:
-        say(f"Model: {model} ({loaded.method.name} over {', '.join(loaded.plugins)})\n")
-        rows = [
-            (each.path, "-", each.reason)
-            if each.probability is None
-            else (each.path, f"{each.probability:.3f}", "liked" if each.predicted else "not liked")
-            for each in verdicts
-        ]
-        say_table([("book", "probability", "predicted"), *rows])
+        say(f"Model: {model} ({loaded.method.name} over {', '.join(loaded.plugins)})")
+        say(f"Outcome: {loaded.target}\n")
+        names, rated = loaded.target.class_names, any(each.rating is not None for each in verdicts)
+        rows = [["book", "probability", "rating", "predicted"]]
+        for each in verdicts:
+            numbers = ("-" if n is None else f"{n:.3f}" for n in (each.probability, each.rating))
+            predicted = names[each.predicted] if isinstance(each.predicted, int) else each.predicted
+            rows.append([each.path, *numbers, str(each.reason or predicted)])
+        say_table([row if rated else row[:2] + row[3:] for row in rows])
     if any(verdict.reason for verdict in verdicts):
         raise Exit(1)

@@ -1,7 +1,9 @@
 """A corpus, however it is laid out."""
 
-from collections.abc import Iterator, Mapping
+import copy
+from collections.abc import Iterable, Iterator, Mapping
 from pathlib import Path
+from typing import Self
 
 from booklens.corpus.folders import read_folder
 from booklens.corpus.manifest import read_manifest
@@ -45,6 +47,12 @@ class Corpus:
             both = " and ".join(path.name for path in found)
             raise CorpusError(f"{self.path} has both {both}. Give the path of the one to use.")
         return found[0] if found else None
+
+    def only(self, ids: Iterable[str]) -> Self:
+        """The same corpus, with just these books."""
+        part, kept = copy.copy(self), set(ids)
+        part.records = [record for record in self.records if record.id in kept]
+        return part
 
     def __iter__(self) -> Iterator[Record]:
         return iter(self.records)

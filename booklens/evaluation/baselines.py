@@ -1,27 +1,95 @@
 """Predictions that read no text. A model is worth only what it gains over them."""
 
 from collections.abc import Sequence
+from typing import Any
 
 import numpy as np
 
+from booklens.corpus.manifest import is_blank, parse_number
+from booklens.corpus.record import plain_name
 from booklens.fusion.dataset import Dataset
 from booklens.scoring.metrics import Array
 
 
-def baselines(train: Dataset, test: Dataset) -> dict[str, Array]:
-    overall = np.full(len(test), train.labels.mean())
-    return {
-        "majority": overall,
-        "genre": _group_means(train.genres, train.labels, test.genres, overall),
+def group_baselines(train: Dataset, test: Dataset) -> dict[str, Array]:
+    """The classes' shares among all training books, those of the genre, and those of the author."""
+    classes = np.eye(train.class_count)[train.labels]
+    shares = {"majority": np.tile(classes.mean(0), (len(test), 1))}
+    by_genre = _group_means(train.genres, classes, test.genres, shares["majority"])
+    if not train.target.genres:
+        shares["genre"] = by_genre
+    if any(authors := _authors(train)):
+        name = "author" if train.target.genres else "author and genre"
+        shares[name] = _group_means(authors, classes, _authors(test), by_genre)
+    return {name: _probability(table) for name, table in shares.items()}
+
+
+def fitted_baselines(train: Dataset, test: Dataset, controls: Sequence[str]) -> dict[str, Array]:
+    """Logistic regressions on the length, on each control column, and on all of it together."""
+    books = [*train.records, *test.records]
+    columns = {"length": _number_column(np.log1p([*train.lengths, *test.lengths]), len(train))}
+    for name in controls:
+        columns[name] = _control_column([record.columns[name] for record in books], len(train))
+    known = [
+        _categories([*train.genres, *test.genres]),
+        _categories(_authors(train) + _authors(test)),
+    ]
+    tables = {
+        **{name: [column] for name, column in columns.items()},
+        "all together": [*known, *columns.values()],
     }
+    return {name: _regressed(parts, train) for name, parts in tables.items()}
+
+
+def _authors(books: Dataset) -> list[str]:
+    return [plain_name(record.source.author) for record in books.records]
+
+
+def _probability(table: Array) -> Array:
+    return table[:, 1] if table.shape[1] == 2 else table
 
 
 def _group_means(
-    groups: Sequence[str], labels: Array, wanted: Sequence[str], prior: Array
+    groups: Sequence[str], classes: Array, wanted: Sequence[str], prior: Array
 ) -> Array:
-    """The share of liked books in each wanted group, with the prior counted as one more book."""
+    """The classes' shares in each wanted group, with the prior counted as one more book."""
     totals: dict[str, Array] = {}
-    for group, label in zip(groups, labels, strict=True):
-        totals[group] = totals.get(group, np.zeros(2)) + np.array([label, 1])
-    liked, books = np.array([totals.get(group, np.zeros(2)) for group in wanted]).T
-    return np.asarray((liked + prior) / (books + 1))
+    for group, row in zip(groups, classes, strict=True):
+        if group:
+            totals[group] = totals.get(group, 0) + row
+    counts = prior + np.array([totals.get(group, np.zeros(classes.shape[1])) for group in wanted])
+    return np.asarray(counts / counts.sum(1, keepdims=True))
+
+
+def _control_column(cells: Sequence[str], training: int) -> Any:
+    try:
+        numbers = np.array([np.nan if is_blank(cell) else parse_number(cell) for cell in cells])
+    except ValueError:
+        return _categories([plain_name(cell) for cell in cells])
+    return _number_column(numbers, training)
+
+
+def _number_column(numbers: Array, training: int) -> Array:
+    """A number's rank among the training books, and its square, so that a peak can be fitted."""
+    known = np.sort(numbers[:training][np.isfinite(numbers[:training])])
+    ranks = sum(np.searchsorted(known, numbers, side) for side in ("left", "right"))
+    centred = np.where(np.isfinite(numbers), ranks / max(len(known), 1) - 1, 0) * 3**0.5
+    return np.stack([centred, centred**2], axis=1)
+
+
+def _categories(cells: Sequence[str]) -> Any:
+    from scipy.sparse import csr_array
+
+    filled = np.array(list(map(bool, cells)), float)
+    return csr_array((filled, (np.arange(len(cells)), np.unique(cells, return_inverse=True)[1])))
+
+
+def _regressed(parts: Sequence[Any], train: Dataset) -> Array:
+    from scipy import sparse
+    from sklearn.linear_model import LogisticRegression
+
+    table = sparse.hstack(list(map(sparse.csr_array, parts)), "csr")
+    model = LogisticRegression(max_iter=1000).fit(table[: len(train)], train.labels)
+    shares = np.zeros((table.shape[0] - len(train), train.class_count))
+    shares[:, model.classes_] = model.predict_proba(table[len(train) :])
+    return _probability(shares)

@@ -1,78 +1,132 @@
 """Cross-validation, in which everything is learned anew inside each fold."""
 
-from collections import defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 
-from booklens.corpus.record import plain_name
-from booklens.errors import TrainingError, UsageError, unknown
-from booklens.evaluation.baselines import baselines
-from booklens.evaluation.results import Result
+from booklens.errors import TrainingError
+from booklens.evaluation.baselines import fitted_baselines, group_baselines
+from booklens.evaluation.holdout import mean_rating
+from booklens.evaluation.results import HeldOut, Result
 from booklens.fusion.dataset import Dataset
-from booklens.fusion.encoding import Encoding
-from booklens.fusion.model import Model
+from booklens.fusion.fitting import EncoderOptions, Fitter
+from booklens.fusion.tuning import tuned
 from booklens.plugin.method import Method
-from booklens.progress import bar
-from booklens.scoring.folds import Rows, grouped_folds, splits, stratified_folds
+from booklens.progress import bar, notes
+from booklens.scoring.folds import Rows, splits
 from booklens.scoring.metrics import Array
 
-
-def draw_folds(data: Dataset, folds: int, repeats: int, group_by: str | None, seed: int) -> Rows:
-    """Each book's fold, repeats by books."""
-    if folds < 2 or repeats < 1:
-        raise UsageError("Cross-validation needs at least 2 folds and 1 repeat.")
-    random = np.random.default_rng(seed)
-    groups = np.arange(len(data)) if group_by is None else _groups(data, plain_name(group_by))
-    if (units := len(np.unique(groups))) < folds:
-        what = f"values of {group_by}" if group_by else "books"
-        raise TrainingError(f"{folds} folds need as many {what}, and there are {units}.")
-    if group_by is None:
-        return np.array(
-            [stratified_folds(data.outcomes().strata, folds, random) for _ in range(repeats)]
-        )
-    return np.array([grouped_folds(data.labels, groups, folds, random) for _ in range(repeats)])
+Trial = tuple[Method, Sequence[str]]
 
 
-def _groups(data: Dataset, column: str) -> Array:
-    """A book with an empty cell is a group of its own."""
-    rows = [{**record.columns, "genre": record.genre} for record in data.records]
-    if column not in rows[0]:
-        raise unknown("column", column, filter(None, rows[0]))
-    return np.array([plain_name(row[column]) or f"\n{at}" for at, row in enumerate(rows)])
+@dataclass(frozen=True)
+class Protocol:
+    """How to cross-validate. `folds` is each book's fold, repeats by books."""
+
+    folds: Rows
+    options: EncoderOptions
+    seed: int
+    controls: Sequence[str] = ()
+    per_genre: bool = False
+    tune: bool = False
 
 
-def cross_validate(
-    data: Dataset,
-    methods: Sequence[Method],
-    folds: Rows,
-    options: Mapping[str, Mapping[str, object]],
-    seed: int,
-) -> list[Result]:
-    """Each method's held-out predictions. The methods share each fold's encodings."""
-    probabilities = np.empty((len(methods), *folds.shape))
-    attention: dict[int, Array] = defaultdict(lambda: np.zeros((len(data), len(data.inputs))))
-    without_text: dict[str, Array] = defaultdict(lambda: np.empty(folds.shape))
-    rounds = [(repeat, *split) for repeat, row in enumerate(folds) for split in splits(row)]
-    with bar("Cross-validating", len(rounds)) as advance:
-        for repeat, train_rows, test_rows in rounds:
-            train, test = data.take(train_rows), data.take(test_rows)
-            train.check_can_train()
-            for name, probability in baselines(train, test).items():
-                without_text[name][repeat, test_rows] = probability
-            encoding, train_inputs = Encoding.fit(train, options, seed)
-            test_inputs = encoding.transform(test.values)
-            for at, method in enumerate(methods):
-                model = Model.fit(method, train, encoding, train_inputs, seed)
-                prediction = model.predict_inputs(test_inputs, test.genres)
-                probabilities[at, repeat, test_rows] = prediction.probability
-                if prediction.attention is not None:
-                    columns = np.array([data.inputs.index(name) for name in encoding.inputs])
-                    attention[at][np.ix_(test_rows, columns)] += prediction.attention / len(folds)
-            advance(1)
-    n_train = round(float(np.mean([len(train_rows) for _, train_rows, _ in rounds])))
-    about = data.inputs, n_train, data.ids, data.genres, data.labels
-    return [
-        Result(method.name, *about, probabilities[at], dict(without_text), attention.get(at), folds)
-        for at, method in enumerate(methods)
+class _Collected:
+    """Arrays of repeats by books, filled in a fold at a time."""
+
+    def __init__(self, shape: tuple[int, ...]) -> None:
+        self._shape = shape
+        self.arrays: dict[str, Array] = {}
+
+    def put(self, repeat: int, rows: Rows, /, **parts: Array | None) -> None:
+        for name, part in parts.items():
+            if part is not None:
+                if name not in self.arrays:
+                    self.arrays[name] = np.full((*self._shape, *part.shape[1:]), np.nan)
+                self.arrays[name][repeat, rows] = part
+
+
+def cross_validate(data: Dataset, trials: Sequence[Trial], protocol: Protocol) -> list[Result]:
+    """The held-out predictions of each method over its inputs. They share each fold's encodings."""
+    rounds = [
+        (repeat, *split) for repeat, row in enumerate(protocol.folds) for split in splits(row)
     ]
+    collected = [_Collected(protocol.folds.shape) for _ in trials]
+    options: list[list[dict[str, Any]]] = [[] for _ in trials]
+    books = _with_baselines(data, rounds, protocol)
+    with bar("Cross-validating", len(rounds)) as advance:
+        for repeat, *split in rounds:
+            for train, test in _by_genre(data, *split) if protocol.per_genre else [split]:
+                fitter = _fitter(data, train, test, protocol)
+                for at, (method, inputs) in enumerate(trials):
+                    if fitter is None:
+                        shares = books.baselines["genre"][repeat, test]
+                        collected[at].put(repeat, test, probability=shares)
+                        continue
+                    model = fitter.fit(
+                        tuned(method, fitter, inputs) if protocol.tune else method, inputs
+                    )
+                    parts = dict(vars(fitter.predict(model)))
+                    if parts["attention"] is not None:  # a fold may have left an input out
+                        parts["attention"] = parts["attention"] @ np.equal.outer(
+                            model.plugins, inputs
+                        )
+                    collected[at].put(repeat, test, **parts)
+                    options[at].append(model.method.options)
+            advance(1)
+    n_train = round(float(np.mean([len(train) for _, train, _ in rounds])))
+    return [
+        Result(
+            method.name,
+            inputs,
+            n_train,
+            books,
+            found.arrays["probability"],
+            _ratings(found, books),
+            np.nan_to_num(found.arrays["attention"]).mean(0)
+            if "attention" in found.arrays
+            else None,
+            protocol.folds,
+            used if protocol.tune else [method.options],
+        )
+        for (method, inputs), found, used in zip(trials, collected, options, strict=True)
+    ]
+
+
+def _ratings(found: _Collected, books: HeldOut) -> Array | None:
+    """Predicted ratings, with the training mean where a genre was too small for a model."""
+    if "rating" not in found.arrays:
+        return None
+    return np.where(np.isnan(found.arrays["rating"]), books.mean_rating, found.arrays["rating"])
+
+
+def _with_baselines(
+    data: Dataset, rounds: Sequence[tuple[int, Rows, Rows]], protocol: Protocol
+) -> HeldOut:
+    collected, means = _Collected(protocol.folds.shape), np.empty(protocol.folds.shape)
+    for repeat, train_rows, test_rows in rounds:
+        train, test = data.take(train_rows), data.take(test_rows)
+        train.check_can_train()
+        found = group_baselines(train, test) | fitted_baselines(train, test, protocol.controls)
+        collected.put(repeat, test_rows, **found)
+        means[repeat, test_rows] = mean_rating(train)
+    return HeldOut.of(data, collected.arrays, means)
+
+
+def _by_genre(data: Dataset, train: Rows, test: Rows) -> Iterator[tuple[Rows, Rows]]:
+    genres = np.array(data.genres)
+    for genre in np.unique(genres[test]):
+        yield train[genres[train] == genre], test[genres[test] == genre]
+
+
+def _fitter(data: Dataset, train: Rows, test: Rows, protocol: Protocol) -> Fitter | None:
+    try:
+        return Fitter(data.take(train), data.take(test), protocol.options, protocol.seed)
+    except TrainingError:  # only for one genre: the baselines have checked the whole fold
+        genre = data.genres[test[0]]
+        notes.warning(
+            f"{genre!r} has too few books for a model of its own, and gets its base rate."
+        )
+        return None

@@ -1,66 +1,176 @@
-"""A method's scores on held-out books, beside the baselines."""
+"""A method's held-out predictions, and their scores beside the baselines'."""
+
+from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any
 
 import numpy as np
 
-from booklens.scoring.metrics import Array, Estimate, score
+from booklens.fusion.dataset import Dataset
+from booklens.fusion.target import Target
+from booklens.scoring import metrics
+from booklens.scoring.metrics import Array, Estimate
+
+Scores = dict[str, Estimate]
+
+
+@dataclass(frozen=True)
+class HeldOut:
+    """The books that were scored, and what the baselines said of them.
+
+    Predictions are arrays of repeats by books. A test on one split is one repeat.
+    """
+
+    ids: Sequence[str]
+    genres: Sequence[str]
+    labels: Array
+    ratings: Array
+    target: Target
+    baselines: Mapping[str, Array]
+    mean_rating: Array
+
+    @classmethod
+    def of(cls, books: Dataset, baselines: Mapping[str, Array], mean_rating: Array) -> HeldOut:
+        return cls(
+            books.ids,
+            books.genres,
+            books.labels,
+            books.ratings,
+            books.target,
+            baselines,
+            mean_rating,
+        )
+
+    @cached_property
+    def weights(self) -> Array:
+        return metrics.resamples(len(self.ids))
+
+    def draws(self, probabilities: Array, ratings: Array | None = None) -> dict[str, Array]:
+        """Each metric on the books as they are and on every resample, the same for all models."""
+        chosen = metrics.TWO_CLASS_METRICS if probabilities.ndim == 2 else metrics.METRICS
+        found = {
+            name: metrics.over_repeats(m, self.labels, probabilities, self.weights)
+            for name, m in chosen.items()
+        }
+        if ratings is not None:
+            found["mse"] = metrics.over_repeats(
+                metrics.mean_squared_error, self.ratings, ratings, self.weights
+            )
+        return found
+
+    @cached_property
+    def baseline_draws(self) -> dict[str, dict[str, Array]]:
+        means = {"majority": self.mean_rating} if np.isfinite(self.mean_rating).all() else {}
+        return {name: self.draws(each, means.get(name)) for name, each in self.baselines.items()}
+
+    def among(self, rows: Array) -> HeldOut:
+        ids, genres = ([column[row] for row in rows] for column in (self.ids, self.genres))
+        baselines = {name: each[:, rows] for name, each in self.baselines.items()}
+        truth = self.labels[rows], self.ratings[rows], self.target
+        return HeldOut(ids, genres, *truth, baselines, self.mean_rating[:, rows])
+
+
+@dataclass(frozen=True)
+class Difference:
+    """How far one model is ahead of another on the same books.
+
+    `mcnemar_p` is from the first repeat alone, since repeats are not independent.
+    """
+
+    against: str
+    weighted_f1: Estimate
+    auc: Estimate
+    mcnemar_p: float
 
 
 @dataclass(frozen=True)
 class Result:
-    """Held-out predictions and their scores.
+    """One method's predictions for held-out books.
 
     Attributes:
-        probabilities: repeats by books. A test on one split is one repeat.
         attention: books by `plugins`, for a method that weighs its inputs.
         folds: repeats by books, after a cross-validation.
+        options: the method's, as it was trained; one for each fold if it was tuned in each.
+        comparisons: with the other methods of the same evaluation.
+        ablation: by input, how far the model is ahead of the same model without it.
+        curve: by number of opening sentences, the result from reading only those.
     """
 
     method: str
     plugins: Sequence[str]
     n_train: int
-    ids: Sequence[str]
-    genres: Sequence[str]
-    labels: Array
+    books: HeldOut
     probabilities: Array
-    baseline_probabilities: Mapping[str, Array]
+    ratings: Array | None = None
     attention: Array | None = None
     folds: Array | None = None
+    options: Sequence[Mapping[str, Any]] = ()
+    comparisons: list[Difference] = field(default_factory=list)
+    ablation: dict[str, Difference] = field(default_factory=dict)
+    curve: dict[int, Result] = field(default_factory=dict)
 
     @cached_property
-    def scores(self) -> dict[str, Estimate]:
-        return score(self.labels, self.probabilities)
+    def _draws(self) -> dict[str, Array]:
+        return self.books.draws(self.probabilities, self.ratings)
 
     @cached_property
-    def baselines(self) -> dict[str, dict[str, Estimate]]:
-        return {name: score(self.labels, p) for name, p in self.baseline_probabilities.items()}
+    def scores(self) -> Scores:
+        return _estimates(self._draws)
 
-    def mean_attention(self, genre: str | None = None) -> dict[str, float]:
-        if self.attention is None:
-            return {}
-        rows = [genre in (None, each) for each in self.genres]
-        return dict(zip(self.plugins, self.attention[rows].mean(0).tolist(), strict=True))
+    @cached_property
+    def baselines(self) -> dict[str, Scores]:
+        return {name: _estimates(draws) for name, draws in self.books.baseline_draws.items()}
 
-    def to_dict(self) -> dict[str, Any]:
-        """As `--json` prints it."""
+    def gain(self, metric: str) -> tuple[str, Estimate]:
+        """The baseline that is best by this metric, and how far the model is ahead of it."""
+        draws = self.books.baseline_draws
+        best = max(draws, key=lambda name: draws[name][metric][0])
+        return best, Estimate.of(self._draws[metric] - draws[best][metric])
+
+    @property
+    def verdict(self) -> str:
+        """Whether the model gains anything by reading the books, in one sentence."""
+        metric, title = (
+            ("auc", "AUC") if np.isfinite(self.scores["auc"].value) else ("accuracy", "accuracy")
+        )
+        best, gain = self.gain(metric)
+        finding = (
+            "gains"
+            if gain.low > 0
+            else "shows no clear gain"
+            if gain.value > 0
+            else "gains nothing"
+        )
+        return f"{self.method} {finding} over the best baseline ({best}): {title} {gain.signed()}."
+
+    def against(self, other: Result) -> Difference:
+        f1, auc = (Estimate.of(self._draws[m] - other._draws[m]) for m in ("weighted_f1", "auc"))
+        p = metrics.mcnemar(self.books.labels, self.probabilities[0], other.probabilities[0])
+        return Difference(other.method, f1, auc, p)
+
+    @cached_property
+    def by_genre(self) -> dict[str, Result]:
+        genres = np.array(self.books.genres)
         return {
-            "method": self.method,
-            "plugins": list(self.plugins),
-            "n_train": self.n_train,
-            "n_test": len(self.ids),
-            **_flat(self.scores),
-            "baselines": {name: _flat(scores) for name, scores in self.baselines.items()},
-            "attention": self.mean_attention() or None,
+            genre: self._among(np.flatnonzero(genres == genre))
+            for genre in sorted(set(self.books.genres))
         }
 
+    def _among(self, rows: Array) -> Result:
+        ratings = None if self.ratings is None else self.ratings[:, rows]
+        attention = None if self.attention is None else self.attention[rows]
+        about = self.method, self.plugins, self.n_train, self.books.among(rows)
+        return Result(*about, self.probabilities[:, rows], ratings, attention)
 
-def _flat(scores: Mapping[str, Estimate]) -> dict[str, Any]:
-    def number(value: float) -> float | None:
-        return value if np.isfinite(value) else None
+    @property
+    def mean_attention(self) -> dict[str, float]:
+        if self.attention is None:
+            return {}
+        return dict(zip(self.plugins, self.attention.mean(0).tolist(), strict=True))
 
-    intervals = {name: [number(each.low), number(each.high)] for name, each in scores.items()}
-    return {**{name: number(each.value) for name, each in scores.items()}, "intervals": intervals}
+
+def _estimates(draws: Mapping[str, Array]) -> Scores:
+    return {name: Estimate.of(each) for name, each in draws.items()}

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 
 from booklens.corpus.corpus import Corpus
-from booklens.errors import DamagedFileError, counted, some
+from booklens.errors import BooklensError, DamagedFileError, counted, some
 from booklens.extraction.recipe import Recipe
 from booklens.extraction.tasks import ExtractTask, Failure, FitTask, Job
 from booklens.extraction.workers import Task, core_count, run_here, run_in_workers
@@ -33,6 +33,14 @@ class Extraction:
     store: Store
     modalities: dict[str, Tally]
     failures: list[Failure] = field(default_factory=list)
+
+    def check(self) -> None:
+        """Raise if anything failed, for a caller that cannot go on without it."""
+        if self.failures:
+            lines = (
+                f"{f.book_id or 'every book'} ({f.modality}): {f.reason}" for f in self.failures
+            )
+            raise BooklensError(f"Extraction failed: {some(lines)}")
 
 
 def fill_store(
@@ -92,7 +100,7 @@ def _lacking(
 ) -> Iterator[Job]:
     for record in corpus:
         try:
-            held = store.fingerprints(record.id, (recipe.name for recipe in recipes))
+            held = store.attribute(record.id, "fingerprint", (recipe.name for recipe in recipes))
         except DamagedFileError:
             notes.warning(f"{store.path(record.id)} is damaged, so it is made again.")
             store.path(record.id).unlink(missing_ok=True)

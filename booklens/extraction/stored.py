@@ -2,10 +2,11 @@
 
 import json
 from collections import Counter, defaultdict
-from collections.abc import Container, Mapping, Sequence
+from collections.abc import Collection, Container, Mapping, Sequence
+from contextlib import suppress
 
 from booklens.corpus.record import Record
-from booklens.errors import StoreError, counted, some, unknown
+from booklens.errors import DamagedFileError, StoreError, counted, some, unknown
 from booklens.extraction.recipe import Recipe
 from booklens.plugin.features import Feature
 from booklens.plugin.registry import registry
@@ -77,15 +78,27 @@ class StoredFeatures:
             )
         return values
 
-    def text_digests(self) -> list[str]:
-        """For each book, what is equal for equal texts."""
-        return list(map(_text_digest, self.records, self._entries))
+    def texts(self) -> list[tuple[str, int]]:
+        """For each book, a digest that is equal for equal texts, and the text's length."""
+        return list(map(_text_of, self.records, self._entries))
 
 
-def _text_digest(record: Record, entries: Mapping[str, Entry]) -> str:
+def held_recipes(
+    store: Store, records: Sequence[Record], names: Collection[str]
+) -> dict[str, Recipe]:
+    """How each of these modalities was made for the first book that has it."""
+    found: dict[str, Recipe] = {}
+    for record in records:
+        with suppress(DamagedFileError):
+            for name, text in store.attribute(record.id, "recipe", set(names) - set(found)).items():
+                found[name] = Recipe.rebuilt(name, json.loads(text))
+    return found
+
+
+def _text_of(record: Record, entries: Mapping[str, Entry]) -> tuple[str, int]:
     file_digest = record.source.digests["text"]
     for entry in entries.values():
         made_from, _, text_digest = entry.attributes["text"].partition(":")
         if made_from == file_digest:
-            return str(text_digest)
-    return file_digest
+            return text_digest, int(entry.attributes["length"])
+    return file_digest, record.source.path.stat().st_size  # no stored modality has read the text

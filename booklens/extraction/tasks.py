@@ -74,6 +74,7 @@ class ExtractTask:
                     **self.attributes[recipe.name],
                     "fingerprint": recipe.fingerprint(job.source),
                     "text": text and f"{job.source.digests['text']}:{text}",
+                    "length": len(books[at].text) if text else 0,
                 }
                 entries[at][recipe.name] = Entry(outcome, attributes)
         for job, found in zip(self.jobs, entries, strict=True):

@@ -4,12 +4,15 @@ from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
+from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from booklens.corpus.record import Record
-from booklens.errors import TrainingError, counted
+from booklens.errors import TrainingError, counted, some
 from booklens.extraction.recipe import Recipe
+from booklens.fusion.target import Target
 from booklens.plugin.encoder import Outcomes
 from booklens.plugin.features import Feature
 from booklens.scoring.folds import Rows
@@ -27,19 +30,28 @@ class Dataset:
     Attributes:
         inputs: the fusion's inputs, each a modality's name or several joined by "+".
         recipes, values: by modality.
+        sides: each book's class in a multitask model's second task.
+        lengths: of each book's text, in characters.
     """
 
     records: Sequence[Record]
     inputs: Sequence[str]
     recipes: Mapping[str, Recipe]
     values: Values
+    target: Target
+    sides: Sequence[str]
+    lengths: Sequence[int]
 
     def __len__(self) -> int:
         return len(self.records)
 
     def take(self, rows: Rows) -> Dataset:
         values = {name: [column[row] for row in rows] for name, column in self.values.items()}
-        return replace(self, records=[self.records[row] for row in rows], values=values)
+        columns: dict[str, Any] = {
+            name: [getattr(self, name)[row] for row in rows]
+            for name in ("records", "sides", "lengths")
+        }
+        return replace(self, values=values, **columns)
 
     @property
     def ids(self) -> list[str]:
@@ -53,11 +65,23 @@ class Dataset:
     def genres(self) -> list[str]:
         return [record.genre for record in self.records]
 
+    @property
+    def ratings(self) -> NDArray[np.float64]:
+        return np.array([record.rating for record in self.records], np.float64)
+
+    @property
+    def class_count(self) -> int:
+        return len(self.target.class_names)
+
     def outcomes(self) -> Outcomes:
-        """Genres are numbered in alphabetical order."""
+        """Genres are numbered alphabetically. Ratings count only if labels are a cut of them."""
         names, genres = np.unique(self.genres, return_inverse=True)
-        ratings = np.array([record.rating for record in self.records], np.float64)
-        return Outcomes(self.labels, ratings, genres, len(names))
+        labels, ratings = self.labels, self.ratings
+        highest_below = np.nanmax(ratings[labels == 0], initial=-np.inf)
+        if highest_below >= np.nanmin(ratings[labels == 1], initial=np.inf):
+            ratings = np.full(len(self), np.nan)
+        sides = np.unique(self.sides, return_inverse=True)[1]
+        return Outcomes(labels, ratings, genres, sides, len(names), self.class_count)
 
     def check_can_train(self) -> None:
         if len(self) < FEWEST_BOOKS:
@@ -65,9 +89,12 @@ class Dataset:
                 f"Too few books: {counted(len(self), 'labelled book')} to train on, and at least "
                 f"{FEWEST_BOOKS} are needed. Add books, or give more of them a label or a rating."
             )
-        liked = int(self.labels.sum())
-        if min(liked, len(self) - liked) < FEWEST_OF_A_CLASS:
+        sizes = np.bincount(self.labels, minlength=self.class_count)
+        if (sizes >= FEWEST_OF_A_CLASS).sum() < 2:
+            found = some(
+                (f"{n} {name!r}" for name, n in zip(self.target.class_names, sizes, strict=True)), 8
+            )
             raise TrainingError(
-                f"Of {len(self)} training books, {liked} are liked (label 1). A model needs both "
-                f"classes, at least {FEWEST_OF_A_CLASS} books of each: check the labels or ratings."
+                f"The training books are {found}. A model needs two classes, with at least "
+                f"{FEWEST_OF_A_CLASS} books in each: check the labels, or the threshold."
             )

@@ -111,3 +111,10 @@ def span(encoded: Input) -> Span:
 def mapped_back(values: Matrix, dual: Dense) -> NDArray[np.float32]:
     """From weights on the training books to weights on the features."""
     return np.asarray(values.T @ np.ascontiguousarray(dual, np.float32))
+
+
+def mean_filler(present: NDArray[np.bool_]) -> Dense:
+    """The matrix that gives each book its own row, or the mean row if it has none."""
+    filler = np.full((len(present), present.sum()), 1 / present.sum())
+    filler[present] = np.eye(present.sum())
+    return filler

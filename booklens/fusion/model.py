@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 
@@ -10,11 +9,11 @@ import numpy as np
 
 from booklens.errors import PluginError
 from booklens.extraction.recipe import Recipe
-from booklens.fusion.dataset import Dataset, Values
+from booklens.fusion.dataset import Values
 from booklens.fusion.encoding import Encoding, blamed_on
+from booklens.fusion.target import Target
 from booklens.plugin.encoder import State
 from booklens.plugin.method import Input, Method, Prediction
-from booklens.progress import bar
 
 
 @dataclass
@@ -23,6 +22,7 @@ class Model:
 
     Attributes:
         genres: how many training books each genre had, in alphabetical order.
+        trained_on: the ids of the training books.
         corpus_fits: by modality, what it learned from the corpus, such as word vectors.
     """
 
@@ -30,29 +30,16 @@ class Model:
     encoding: Encoding
     recipes: Mapping[str, Recipe]
     genres: Mapping[str, int]
+    target: Target
+    trained_on: Sequence[str]
     corpus_fits: dict[str, State] = field(default_factory=dict)
-
-    @classmethod
-    def fit(
-        cls,
-        method: Method,
-        train: Dataset,
-        encoding: Encoding,
-        inputs: Mapping[str, Input],
-        seed: int,
-    ) -> Model:
-        method = method.configured({})
-        with bar(f"Training {method.name}"), blamed_on(method.name):
-            method.fit(inputs, train.outcomes(), seed)
-        recipes = {name: train.recipes[name] for name in encoding.parts}
-        return cls(method, encoding, recipes, dict(sorted(Counter(train.genres).items())))
 
     @property
     def plugins(self) -> list[str]:
         return list(self.encoding.inputs)
 
     def predict_values(self, values: Values, genres: Sequence[str | None]) -> Prediction:
-        return self.predict_inputs(self.encoding.transform(values), genres)
+        return self.predict_inputs(self.encoding.joined(self.encoding.encoded(values)), genres)
 
     def predict_inputs(
         self, inputs: Mapping[str, Input], genres: Sequence[str | None]
@@ -72,6 +59,6 @@ class Model:
                 if value is not None
             }
             probability = mean["probability"]
-            if probability.shape != known.shape or not (np.abs(probability - 0.5) < 0.500001).all():
-                raise PluginError("It must give each book one probability from 0 to 1.")
+            if len(probability) != len(known) or not (np.abs(probability - 0.5) < 0.500001).all():
+                raise PluginError("It must give each book a probability from 0 to 1.")
         return Prediction(**mean)

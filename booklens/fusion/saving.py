@@ -1,5 +1,6 @@
 """A model as one file. Its parts are rebuilt by their registered names, never from code."""
 
+from dataclasses import asdict, replace
 from pathlib import Path
 from typing import Any
 
@@ -7,6 +8,7 @@ from booklens.errors import PluginError, StoreError, UsageError
 from booklens.extraction.recipe import Recipe
 from booklens.fusion.encoding import Encoded, Encoding, encoder_for
 from booklens.fusion.model import Model
+from booklens.fusion.target import Target
 from booklens.plugin.encoder import Encoder
 from booklens.plugin.method import Method
 from booklens.plugin.registry import registry
@@ -20,6 +22,7 @@ def save_model(model: Model, path: Path) -> None:
     modalities = {
         name: {
             **model.recipes[name].described(),
+            "fit_digest": model.recipes[name].fit_digest,
             "encoder": _described(part.encoder),
             "kind": part.kind,
             "width": part.width,
@@ -33,6 +36,8 @@ def save_model(model: Model, path: Path) -> None:
         "text_version": TEXT_VERSION,
         "method": {**_described(model.method), "package": package},
         "genres": model.genres,
+        "target": asdict(model.target),
+        "trained_on": model.trained_on,
         "inputs": model.encoding.inputs,
         "modalities": modalities,
     }
@@ -55,20 +60,21 @@ def load_model(path: str | Path) -> Model:
         raise UsageError(f"There is no model at {path}. 'booklens fuse' trains and saves one.")
     saved = read_state(path, "model", _REMEDY)
     _check_version(path, "booklens's text cleaning", saved["text_version"], TEXT_VERSION)
-    recipes, parts, fits = {}, {}, {}
-    for name, about in saved["modalities"].items():
-        recipes[name] = Recipe.rebuilt(name, about)
-        modality = recipes[name].modality
-        _check_version(path, modality.name, about["version"], modality.version)
-        encoder = _restored(path, encoder_for(modality, about["kind"]), about["encoder"])
-        parts[name] = Encoded(encoder, about["kind"], about["width"], about["mean"])
-        if about["corpus_fit"] is not None:
-            fits[name] = about["corpus_fit"]
     about = saved["method"]
     if about["name"] not in registry().methods:
         raise PluginError(f"{path} needs the method {about['name']!r}. Install {about['package']}.")
     method = _restored(path, registry().methods[about["name"]], about)
-    return Model(method, Encoding(saved["inputs"], parts), recipes, saved["genres"], fits)
+    recipes, parts, fits = {}, {}, {}
+    for name, about in saved["modalities"].items():
+        recipes[name] = replace(Recipe.rebuilt(name, about), fit_digest=about["fit_digest"])
+        modality = recipes[name].modality
+        _check_version(path, modality.name, about["version"], modality.version)
+        encoder = _restored(path, encoder_for(method, modality, about["kind"]), about["encoder"])
+        parts[name] = Encoded(encoder, about["kind"], about["width"], about["mean"])
+        if about["corpus_fit"] is not None:
+            fits[name] = about["corpus_fit"]
+    encoding, target = Encoding(saved["inputs"], parts), Target(**saved["target"])
+    return Model(method, encoding, recipes, saved["genres"], target, saved["trained_on"], fits)
 
 
 def _restored(path: Path, blank: Any, about: dict[str, Any]) -> Any:

@@ -23,26 +23,31 @@ class Outcomes:
     """What is known of the training books.
 
     Attributes:
-        labels: 1 liked, 0 not.
-        ratings: NaN where there is none.
-        genres: numbers below `genre_count`.
+        labels: 1 liked, 0 not; or, with the genre as target, numbers below `class_count`.
+        ratings: the number of which the label is a cut, or NaN.
+        genres: numbers below `genre_count`. All 0 when the genre is the target.
+        side: the classes of a multitask model's second task: the genre, or else the liking.
     """
 
     labels: NDArray[np.int64]
     ratings: NDArray[np.float64]
     genres: NDArray[np.int64]
+    side: NDArray[np.int64]
     genre_count: int
+    class_count: int = 2
 
     def __len__(self) -> int:
         return len(self.labels)
 
     def take(self, rows: NDArray[Any]) -> Outcomes:
-        return Outcomes(self.labels[rows], self.ratings[rows], self.genres[rows], self.genre_count)
+        columns: tuple[Any, ...] = self.labels, self.ratings, self.genres, self.side
+        labels, ratings, genres, side = (column[rows] for column in columns)
+        return Outcomes(labels, ratings, genres, side, self.genre_count, self.class_count)
 
     @property
     def strata(self) -> NDArray[np.int64]:
-        """A number for each pair of label and genre, ordered by label."""
-        return self.labels * self.genre_count + self.genres
+        """A number for each pair of label and side class, ordered by label."""
+        return self.labels * (int(self.side.max()) + 1) + self.side
 
 
 class Encoder(Component):

@@ -9,6 +9,7 @@ import pluggy
 if TYPE_CHECKING:
     from booklens.plugin.method import Method
     from booklens.plugin.modality import Modality
+    from booklens.plugin.tables import Table
 
 hookspec = pluggy.HookspecMarker("booklens")
 hookimpl = pluggy.HookimplMarker("booklens")
@@ -29,4 +30,10 @@ def booklens_methods() -> list[Method]:
 @hookspec
 def booklens_default_modalities() -> list[str]:
     """The names that `extract` takes without `--plugins`. They must need no download."""
+    raise NotImplementedError
+
+
+@hookspec
+def booklens_tables() -> list[Table]:
+    """Published results for `booklens reproduce` to run."""
     raise NotImplementedError

@@ -2,14 +2,14 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, ClassVar
 
 import numpy as np
 from numpy.typing import NDArray
 
-from booklens.plugin.encoder import Matrix, Outcomes, State
+from booklens.plugin.encoder import Encoder, Matrix, Outcomes, State
 from booklens.plugin.options import Component
 from booklens.text.sharing import Sharing
 
@@ -24,6 +24,11 @@ class Input(Sharing):
     values: Matrix
     present: NDArray[np.bool_]
 
+    def take(self, rows: NDArray[np.int64]) -> Input:
+        """The same input for some of the books."""
+        places = np.cumsum(self.present)[rows][self.present[rows]] - 1
+        return Input(self.values[places], self.present[rows])
+
     def spread(self, rows: NDArray[Any], missing: Any = 0.0) -> NDArray[np.float32]:
         """From a row for each book that has the modality to a row for every book."""
         full = np.empty((len(self.present), *rows.shape[1:]), np.float32)
@@ -36,18 +41,32 @@ class Prediction:
     """What a method says of each book.
 
     Attributes:
-        probability: that the book is liked. From 0.5 up, it is predicted to be.
+        probability: that the book is liked; from 0.5 up, it is predicted to be. With more than
+            two classes, books by classes.
         attention: books by modalities, each row adding up to 1, if the method weighs them.
+        rating: the expected rating, if the method predicts one.
     """
 
     probability: NDArray[np.floating[Any]]
     attention: NDArray[np.floating[Any]] | None = None
+    rating: NDArray[np.floating[Any]] | None = None
 
 
 class Method(Component):
-    """Learns from the training books alone, and keeps all that it learns in `state`."""
+    """Learns from the training books alone, and keeps all that it learns in `state`.
 
+    Attributes:
+        kinds: the kinds of feature that it takes.
+        search_space: the values of each option that `--tune` tries.
+    """
+
+    kinds: tuple[str, ...] = ("vector", "counts", "sequence")
+    search_space: ClassVar[Mapping[str, Sequence[Any]]] = {}
     state: State
+
+    def encoder(self) -> Encoder | None:
+        """An encoder for all its inputs, in place of the modalities' own."""
+        return None
 
     def fit(self, inputs: Mapping[str, Input], outcomes: Outcomes, seed: int) -> None:
         raise NotImplementedError(f"{type(self).__name__} does not define fit.")

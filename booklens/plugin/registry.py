@@ -13,6 +13,7 @@ from booklens.plugin import hookspecs
 from booklens.plugin.method import Method
 from booklens.plugin.modality import Modality
 from booklens.plugin.options import Component
+from booklens.plugin.tables import Table
 
 Offered = TypeVar("Offered", bound=Component)
 
@@ -83,6 +84,7 @@ class Registry:
         self.modalities = Catalogue("modality", Modality, self.broken)
         self.methods = Catalogue("method", Method, self.broken)
         self.default_modalities: list[str] = []
+        self.tables: list[Table] = []
         for entry in sorted(entry_points(group="booklens"), key=lambda entry: entry.value):
             origin = Origin(entry.dist.name if entry.dist else entry.name, entry.value)
             try:
@@ -105,6 +107,7 @@ class Registry:
         ]
         for catalogue, component in offers:
             catalogue.check(component)
+        self.tables += _answers(manager.hook.booklens_tables)
         self.default_modalities += _answers(manager.hook.booklens_default_modalities)
         for catalogue, component in offers:
             catalogue.add(component, origin)

@@ -24,10 +24,10 @@ def grouped_folds(
 ) -> Rows:
     """Each book's fold, with a group never divided and the labels as even as that allows."""
     _, group_of = np.unique(groups, return_inverse=True)
-    sizes = np.zeros((group_of.max() + 1, 2))
+    sizes = np.zeros((group_of.max() + 1, labels.max() + 1))
     np.add.at(sizes, (group_of, labels), 1)
     shares = sizes / np.maximum(sizes.sum(0), 1)
-    filled, fold_of = np.zeros((folds, 2)), np.empty(len(sizes), np.int64)
+    filled, fold_of = np.zeros((folds, sizes.shape[1])), np.empty(len(sizes), np.int64)
     shuffled = random.permutation(len(sizes))
     for group in shuffled[np.argsort(-sizes[shuffled].sum(1), kind="stable")]:
         fold_of[group] = np.argmin(filled @ shares[group] + 1e-9 * filled.sum(1))

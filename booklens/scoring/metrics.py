@@ -4,6 +4,7 @@ Every metric takes `weights`, draws by books, which say how often each book was 
 resamples are then one matrix product.
 """
 
+import math
 from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
@@ -18,7 +19,15 @@ _DRAWS = 1000
 
 
 def decide(probability: Array) -> Array:
-    return (probability >= 0.5).astype(np.int64)
+    """The predicted class, from the probability of class 1 or from one for each class."""
+    return np.asarray(
+        probability >= 0.5 if probability.ndim == 1 else probability.argmax(1), np.int64
+    )
+
+
+def log_loss(labels: Array, probability: Array) -> float:
+    table = np.stack([1 - probability, probability], 1) if probability.ndim == 1 else probability
+    return float(-np.log(table[np.arange(len(labels)), labels] + 1e-12).mean())
 
 
 def accuracy(labels: Array, probability: Array, weights: Array) -> Array:
@@ -28,7 +37,7 @@ def accuracy(labels: Array, probability: Array, weights: Array) -> Array:
 def weighted_f1(labels: Array, probability: Array, weights: Array) -> Array:
     """Each class's F1, weighted by its share of the books."""
     predicted, total = decide(probability), np.zeros(len(weights))
-    for label in (0, 1):
+    for label in np.unique(labels):
         support, called = weights @ (labels == label), weights @ (predicted == label)
         hits = weights @ ((labels == label) & (predicted == label))
         total += support * 2 * hits / np.maximum(support + called, 1)
@@ -44,14 +53,43 @@ def _by_probability(labels: Array, probability: Array, weights: Array) -> tuple[
 
 
 def auc(labels: Array, probability: Array, weights: Array) -> Array:
-    """The chance that a liked book is ranked above one that is not. NaN with one class."""
+    """The chance that a liked book is ranked above one that is not. NaN with one class.
+
+    With more classes, each one's against the rest, weighted by its share of the books.
+    """
+    if probability.ndim == 2:
+        total, books = np.zeros(len(weights)), np.zeros(len(weights))
+        for label in range(probability.shape[1]):
+            own = auc(labels == label, probability[:, label], weights)
+            support = weights @ (labels == label) * np.isfinite(own)
+            total, books = total + support * np.nan_to_num(own), books + support
+        return np.asarray(total / np.where(books > 0, books, np.nan))
     liked, others = _by_probability(labels, probability, weights)
     wins = (liked * (np.cumsum(others, axis=1) - others / 2)).sum(1)
     with np.errstate(invalid="ignore"):
         return np.asarray(wins / (liked.sum(1) * others.sum(1)))
 
 
+def average_precision(labels: Array, probability: Array, weights: Array) -> Array:
+    """Precision, averaged over the rarer class's books from the most to the least likely."""
+    if labels.mean() > 0.5:
+        labels, probability = 1 - labels, -probability
+    rare, others = (each[:, ::-1] for each in _by_probability(labels, probability, weights))
+    precision = np.cumsum(rare, axis=1) / np.maximum(np.cumsum(rare + others, axis=1), 1)
+    with np.errstate(invalid="ignore"):
+        return np.asarray((rare * precision).sum(1) / rare.sum(1))
+
+
+def mean_squared_error(ratings: Array, predicted: Array, weights: Array) -> Array:
+    known = np.isfinite(ratings)
+    with np.errstate(invalid="ignore"):
+        return np.asarray(
+            weights[:, known] @ (ratings - predicted)[known] ** 2 / weights[:, known].sum(1)
+        )
+
+
 METRICS: dict[str, Metric] = {"weighted_f1": weighted_f1, "accuracy": accuracy, "auc": auc}
+TWO_CLASS_METRICS: dict[str, Metric] = {**METRICS, "average_precision": average_precision}
 
 
 @dataclass(frozen=True)
@@ -61,6 +99,16 @@ class Estimate:
     value: float
     low: float
     high: float
+
+    def __str__(self) -> str:
+        if np.isnan(self.value):
+            return "undefined"
+        return f"{self.value:.3f} ({self.low:.3f}-{self.high:.3f})"
+
+    def signed(self) -> str:
+        if np.isnan(self.value):
+            return "undefined"
+        return f"{self.value:+.3f} ({self.low:+.3f} to {self.high:+.3f})"
 
     @classmethod
     def of(cls, draws: Array) -> "Estimate":
@@ -78,14 +126,15 @@ def resamples(books: int) -> Array:
 
 def over_repeats(metric: Metric, labels: Array, probabilities: Array, weights: Array) -> Array:
     """The mean over repeats of a cross-validation. A book is drawn with all its repeats."""
-    return np.asarray(
-        np.mean([metric(labels, p, weights) for p in np.atleast_2d(probabilities)], 0)
+    return np.asarray(np.mean([metric(labels, p, weights) for p in probabilities], 0))
+
+
+def mcnemar(labels: Array, first: Array, second: Array) -> float:
+    """The exact two-sided p-value that two sets of predictions are right equally often."""
+    first_right, second_right = decide(first) == labels, decide(second) == labels
+    wins, losses = (
+        int((first_right & ~second_right).sum()),
+        int((second_right & ~first_right).sum()),
     )
-
-
-def score(labels: Array, probabilities: Array) -> dict[str, Estimate]:
-    weights = resamples(len(labels))
-    return {
-        name: Estimate.of(over_repeats(metric, labels, probabilities, weights))
-        for name, metric in METRICS.items()
-    }
+    tail = sum(math.comb(wins + losses, count) for count in range(min(wins, losses) + 1))
+    return float(min(2 * tail / 2 ** (wins + losses), 1.0))

@@ -37,12 +37,12 @@ class Store:
             name += "~" + digest(book_id.encode(errors="surrogatepass"))[:12]
         return self.folder / f"{name}.h5"
 
-    def fingerprints(self, book_id: str, names: Iterable[str]) -> dict[str, str]:
-        """The fingerprint of each of these modalities that the book has."""
+    def attribute(self, book_id: str, key: str, names: Iterable[str]) -> dict[str, str]:
+        """One attribute of each of these modalities that the book has."""
         if not self.path(book_id).exists():
             return {}
         with self._reading(book_id) as file:
-            return {name: file[name].attrs["fingerprint"] for name in names if name in file}
+            return {name: file[name].attrs[key] for name in names if name in file}
 
     def read(self, book_id: str, names: Container[str] | None = None) -> dict[str, Entry]:
         """The book's modalities, or those among `names`, from one look at its file."""

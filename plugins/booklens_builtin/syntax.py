@@ -64,7 +64,9 @@ def _heads_a_clause(token: Token) -> bool:
 def _tags_of(head: Token) -> list[str]:
     verbs = [child for child in head.lefts if child.dep_ in ("aux", "auxpass")] + [head]
     subject = _subject(head)
-    is_inverted = subject is not None and verbs[0].i < subject.i and verbs[0].tag_ not in ("TO", "VBG")
+    is_inverted = (
+        subject is not None and verbs[0].i < subject.i and verbs[0].tag_ not in ("TO", "VBG")
+    )
     phrases = [child for child in head.lefts if not _heads_a_clause(child) and child.dep_ != "cc"]
     has_wh = any(word.tag_ in _WH_WORDS for each in phrases for word in (each, *each.children))
     has_marker = any(child.dep_ == "mark" for child in head.lefts)

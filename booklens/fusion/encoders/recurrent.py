@@ -7,16 +7,16 @@ import numpy as np
 import torch
 from numpy.typing import NDArray
 from torch import Tensor, nn
-from torch.nn.functional import binary_cross_entropy_with_logits, cross_entropy
 
-from booklens.plugin.encoder import Outcomes, State
+from booklens.fusion.encoders.gru import GruOptions
+from booklens.fusion.losses import Objective
+from booklens.plugin.encoder import State
 from booklens.progress import bar
 
 Steps = NDArray[np.floating[Any]]
 
 _BATCH = 128
 _FEWEST_BATCHES = 16  # in an epoch, so that a small corpus still gets enough updates
-_LEARNING_RATE = 0.003
 
 
 class ChunkReader(nn.Module):
@@ -25,13 +25,13 @@ class ChunkReader(nn.Module):
     mean: Tensor
     factor: Tensor
 
-    def __init__(self, width: int, hidden: int, genres: int, chunk: int) -> None:
+    def __init__(self, width: int, outputs: int, options: GruOptions) -> None:
         super().__init__()
-        self.chunk = chunk
+        self.chunk = options.chunk
         self.register_buffer("mean", torch.zeros(width))
         self.register_buffer("factor", torch.ones(width))
-        self.gru = nn.GRU(width, hidden, num_layers=2)
-        self.heads = nn.Sequential(nn.Dropout(0.2), nn.Linear(hidden, 1 + genres))
+        self.gru = nn.GRU(width, options.hidden, num_layers=2)
+        self.heads = nn.Linear(options.hidden, outputs)
 
     def standardise_by(self, scaling: State) -> None:
         self.mean[:], self.factor[:] = (
@@ -67,30 +67,26 @@ class ChunkReader(nn.Module):
 def train(
     network: ChunkReader,
     books: Sequence[Steps],
-    outcomes: Outcomes,
-    epochs: int,
-    draws: int,
+    objective: Objective,
+    options: GruOptions,
     seed: int,
 ) -> None:
-    """Every chunk takes its book's label and genre. Each book gives `draws` chunks an epoch."""
+    """Every chunk takes its book's outcome and genre."""
     random = np.random.default_rng(seed)
-    optimiser = torch.optim.Adam(network.parameters(), _LEARNING_RATE)
-    labels, genres = torch.tensor(outcomes.labels).float(), torch.tensor(outcomes.genres)
+    optimiser = torch.optim.Adam(network.parameters(), options.learning_rate)
     lengths = np.array([len(book) for book in books])
-    drawn = np.repeat(np.flatnonzero(lengths), draws)
+    drawn = np.repeat(np.arange(len(books)), options.chunks_a_book)
     batches = min(max(-(-len(drawn) // _BATCH), _FEWEST_BATCHES), len(drawn))
-    with bar("Training the GRU", epochs * batches) as advance:
-        for _ in range(epochs):
+    with bar("Training the GRU", options.epochs * batches) as advance:
+        for _ in range(options.epochs):
             for rows in np.array_split(random.permutation(drawn), batches):
                 starts = random.integers(np.maximum(lengths[rows] - network.chunk, 0) + 1)
                 chunks = [
                     books[row][at : at + network.chunk]
                     for row, at in zip(rows, starts, strict=True)
                 ]
-                logits = network.heads(network(chunks))
-                loss = binary_cross_entropy_with_logits(logits[:, 0], labels[rows])
-                if logits.shape[1] > 1:
-                    loss = loss + cross_entropy(logits[:, 1:], genres[rows])
+                outputs = network.heads(nn.functional.dropout(network(chunks), options.dropout))
+                loss = objective(outputs, torch.from_numpy(rows))
                 optimiser.zero_grad()
                 loss.backward()
                 nn.utils.clip_grad_norm_(network.parameters(), 1.0)

@@ -1,11 +1,24 @@
 """The fusion methods that ship with booklens. They register as a plugin's would."""
 
-from booklens.fusion.methods.neural import GenreAttention
-from booklens.fusion.methods.svm import MultitaskSvm, SingleTaskSvm
+from booklens.fusion.methods import elastic_net, gru, papers, svm
 from booklens.plugin.hookspecs import hookimpl
 from booklens.plugin.method import Method
 
 
 @hookimpl
 def booklens_methods() -> list[Method]:
-    return [GenreAttention(), SingleTaskSvm(), MultitaskSvm()]
+    return [
+        papers.GenreAttention(),
+        papers.Attention(),
+        papers.AveragePooling(),
+        papers.Concatenation(),
+        papers.Bilinear(),
+        svm.SingleTaskSvm(),
+        svm.MultitaskSvm(),
+        elastic_net.ElasticNet(),
+        gru.SingleTaskGru(),
+        gru.MultitaskGru(),
+        gru.GruRegressor(),
+        papers.SingleTaskCover(),
+        papers.MultitaskCover(),
+    ]

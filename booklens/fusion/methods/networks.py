@@ -1,10 +1,27 @@
-"""The Genre-Aware Attention network of Maharjan, Montes, González and Solorio (EMNLP 2018)."""
+"""The networks of Maharjan, Montes, González and Solorio (EMNLP 2018), under the paper's names.
+
+`FusionNetwork` holds equations 1 and 5, which they all share, and `GenreAwareAttention` equations
+2 to 4. Equation 6, the loss, is in `fusion.losses`.
+"""
 
 from collections.abc import Sequence
+from dataclasses import dataclass
 
 import torch
 from torch import Tensor, nn
-from torch.nn.functional import selu
+from torch.nn.functional import relu, selu
+
+_BILINEAR_FORMS = 8  # the paper's k
+
+
+@dataclass(frozen=True)
+class Shape:
+    widths: Sequence[int]
+    genres: int
+    hidden: int
+    outputs: int
+    dropout: float
+    concat_genre: bool
 
 
 class _FirstLayer(nn.Linear):
@@ -15,31 +32,95 @@ class _FirstLayer(nn.Linear):
         nn.init.uniform_(self.bias, -0.05, 0.05)
 
 
-class GenreAwareAttention(nn.Module):
-    """Equations 1 to 5, under the paper's names. Equation 6, the loss, is in `training`."""
+class FusionNetwork(nn.Module):
+    activation = staticmethod(selu)
 
-    def __init__(
-        self, widths: Sequence[int], genres: int, hidden: int, dropout: float, concat_genre: bool
-    ) -> None:
+    def __init__(self, shape: Shape, combined_width: int | None = None) -> None:
         super().__init__()
-        self.concat_genre = concat_genre
-        self.genre = nn.Embedding(genres, genres)
-        nn.init.orthogonal_(self.genre.weight, gain=genres**0.5)
-        self.W_h = nn.ModuleList(_FirstLayer(width, hidden) for width in widths)
-        self.W_a = nn.Linear(hidden, hidden)
-        self.W_g = nn.Linear(genres, hidden, bias=False)
-        self.v = nn.Linear(hidden, 1, bias=False)
-        self.W_c = nn.Linear(hidden + genres * concat_genre, 1)
-        self.dropout = nn.Dropout(dropout)
+        self.concat_genre = shape.concat_genre
+        self.genre = nn.Embedding(shape.genres, shape.genres)
+        nn.init.orthogonal_(self.genre.weight, gain=shape.genres**0.5)
+        self.W_h = nn.ModuleList(_FirstLayer(width, shape.hidden) for width in shape.widths)
+        width = (combined_width or shape.hidden) + shape.genres * shape.concat_genre
+        self.W_c = nn.Linear(width, shape.outputs)
+        self.dropout = nn.Dropout(shape.dropout)
 
-    def forward(self, x: Sequence[Tensor], present: Tensor, genre: Tensor) -> tuple[Tensor, Tensor]:
-        """The logit of liking for each book, and its attention over the modalities."""
+    def forward(
+        self, x: Sequence[Tensor], present: Tensor, genre: Tensor
+    ) -> tuple[Tensor, Tensor | None]:
+        """Each book's logits, and its attention over the modalities if there is any."""
         g = self.genre(genre)
-        h = selu(torch.stack([W(x_i) for W, x_i in zip(self.W_h, x, strict=True)], dim=1))  # (1)
-        h = self.dropout(h)
+        h = torch.stack(
+            [self.activation(W(x_i)) for W, x_i in zip(self.W_h, x, strict=True)], 1
+        )  # (1)
+        r, alpha = self.combine(self.dropout(h) * present[..., None], present, g)
+        return self.W_c(torch.cat([r, g], dim=1) if self.concat_genre else r), alpha  # (5)
+
+    def combine(self, h: Tensor, present: Tensor, g: Tensor) -> tuple[Tensor, Tensor | None]:
+        """From h, books by modalities by units and zero where missing, to the book's r."""
+        raise NotImplementedError
+
+    def initialise(self, scheme: str) -> None:
+        """Draw the layers after the first anew, by one of the paper's two schemes."""
+        for layer in self.children():
+            if isinstance(layer, nn.Linear) and scheme == "glorot":
+                nn.init.xavier_uniform_(layer.weight)
+            elif isinstance(layer, nn.Linear) and scheme == "lecun":
+                nn.init.kaiming_uniform_(layer.weight, nonlinearity="linear")
+
+
+class GenreAwareAttention(FusionNetwork):
+    def __init__(self, shape: Shape) -> None:
+        super().__init__(shape)
+        self.W_a = nn.Linear(shape.hidden, shape.hidden)
+        self.W_g = nn.Linear(shape.genres, shape.hidden, bias=False)
+        self.v = nn.Linear(shape.hidden, 1, bias=False)
+
+    def combine(self, h: Tensor, present: Tensor, g: Tensor) -> tuple[Tensor, Tensor]:
         score = self.v(selu(self.W_a(h) + self.W_g(g)[:, None])).squeeze(-1)  # (4)
         alpha = score.masked_fill(~present, -1e9).softmax(dim=1) * present  # (3)
-        r = (alpha[..., None] * h).sum(dim=1)  # (2)
-        if self.concat_genre:
-            r = torch.cat([r, g], dim=1)
-        return self.W_c(r).squeeze(-1), alpha  # (5), before the sigmoid
+        return (alpha[..., None] * h).sum(dim=1), alpha  # (2)
+
+
+class Attention(GenreAwareAttention):
+    """Equation 4 without its genre term."""
+
+    def combine(self, h: Tensor, present: Tensor, g: Tensor) -> tuple[Tensor, Tensor]:
+        return super().combine(h, present, torch.zeros_like(g))
+
+
+class AveragePooling(FusionNetwork):
+    def combine(self, h: Tensor, present: Tensor, g: Tensor) -> tuple[Tensor, None]:
+        return h.sum(dim=1) / present.sum(dim=1, keepdim=True).clamp(min=1), None
+
+
+class Concatenation(FusionNetwork):
+    def __init__(self, shape: Shape) -> None:
+        super().__init__(shape, len(shape.widths) * shape.hidden)
+
+    def combine(self, h: Tensor, present: Tensor, g: Tensor) -> tuple[Tensor, None]:
+        return h.flatten(1), None
+
+
+class CoverNetwork(Concatenation):
+    activation = staticmethod(relu)
+
+
+class Bilinear(FusionNetwork):
+    """h_i' W_b h_j + b_b for every pair of modalities, side by side."""
+
+    def __init__(self, shape: Shape) -> None:
+        pairs = torch.triu_indices(len(shape.widths), len(shape.widths), 1)
+        super().__init__(shape, pairs.shape[1] * _BILINEAR_FORMS)
+        self.i, self.j = pairs[0], pairs[1]
+        self.W_b = nn.Parameter(
+            torch.randn(_BILINEAR_FORMS, shape.hidden, shape.hidden) / shape.hidden
+        )
+        self.b_b = nn.Parameter(torch.zeros(_BILINEAR_FORMS))
+
+    def combine(self, h: Tensor, present: Tensor, g: Tensor) -> tuple[Tensor, None]:
+        # A missing modality's partner would be lost with it, so the book's mean h stands in.
+        mean = h.sum(dim=1, keepdim=True) / present.sum(dim=1).clamp(min=1)[:, None, None]
+        h = torch.where(present[..., None], h, mean)
+        forms = torch.einsum("bid,kde,bje->bijk", h, self.W_b, h)
+        return (forms[:, self.i, self.j] + self.b_b).flatten(1), None

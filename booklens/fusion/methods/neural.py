@@ -3,12 +3,13 @@
 from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, ClassVar
 
 import numpy as np
 from numpy.typing import NDArray
 
 from booklens.fusion.gram import Dense, mapped_back, span
+from booklens.fusion.probabilities import of_logits
 from booklens.plugin.encoder import Outcomes, State
 from booklens.plugin.method import Input, Method, Prediction
 from booklens.plugin.options import Option
@@ -19,14 +20,25 @@ if TYPE_CHECKING:
 
 _VALIDATION_FOLDS = 5  # a fifth of the training books decides when to stop, as in the paper
 _INPUT_LENGTH = 3.0
-_AXES_A_FIT = 3
+_EXTRA_AXES = 2  # kept for each fit, beyond one for each output
 
 
-class GenreAttention(Method):
-    """Genre-Aware Attention: the genre helps to weigh each book's modalities."""
+class NeuralMethod(Method):
+    """`architecture` names a class of `networks`, which is imported only when it is needed."""
 
-    name = "genre-attention"
+    architecture: str
+    search_space: ClassVar[Mapping[str, Sequence[Any]]] = {
+        "dropout": (0.2, 0.4, 0.5),
+        "initialisation": ("glorot", "lecun"),
+        "learning_rate": (0.0001, 0.001, 0.01, 0.1),
+        "hidden": (100, 200),
+        "batch_size": (1, 4, 8),
+    }
     concat_genre = Option(True, "Give the last layer the genre's vector too")
+    multitask = Option(False, "Learn the genre too, from a second head")
+    initialisation = Option(
+        "torch", "Of the layers after the first", choices=("torch", "glorot", "lecun")
+    )
     hidden = Option(32, "Units in each hidden layer", least=1)
     dropout = Option(0.5, "Share of hidden units dropped in training", least=0, below=1)
     learning_rate = Option(0.003, "Adam's step size", least=0, below=1)
@@ -35,10 +47,20 @@ class GenreAttention(Method):
     patience = Option(5, "Stop after this many passes without a gain", least=1)
     fits = Option(5, "Networks whose probabilities are averaged", least=1)
 
-    def network(self, widths: Sequence[int], genres: int) -> torch.nn.Module:
-        from booklens.fusion.methods.networks import GenreAwareAttention
+    def _network(self, x: Sequence[torch.Tensor]) -> torch.nn.Module:
+        from booklens.fusion.methods import networks
 
-        return GenreAwareAttention(widths, genres, self.hidden, self.dropout, self.concat_genre)
+        widths, genres, outputs = (
+            [x_i.shape[1] for x_i in x],
+            self.state["genres"],
+            self.state["outputs"],
+        )
+        shape = networks.Shape(
+            widths, genres, self.hidden, outputs, self.dropout, self.concat_genre
+        )
+        network: networks.FusionNetwork = getattr(networks, self.architecture)(shape)
+        network.initialise(self.initialisation)
+        return network
 
     def is_wide(self, encoded: Input) -> bool:
         """Whether to train this input's first layer in the span of the training books."""
@@ -49,6 +71,7 @@ class GenreAttention(Method):
         import torch
 
         from booklens.fusion import torch_state
+        from booklens.fusion.losses import Objective
         from booklens.fusion.methods.training import Examples, train
 
         wide = {name: each.shared(span) for name, each in inputs.items() if self.is_wide(each)}
@@ -56,23 +79,24 @@ class GenreAttention(Method):
             name: wide[name].coordinates if name in wide else each.values
             for name, each in inputs.items()
         }
+        objective = Objective(outcomes, multitask=self.multitask)
         self.state = {
+            "outputs": objective.outputs,
+            "main_outputs": objective.main,
             "genres": outcomes.genre_count,
             "inputs": {name: _centring(rows[name]) for name in inputs},
             "fits": [],
             "epochs": [],
         }
         x, present = self._tensors(inputs, rows)
-        examples = Examples(
-            x, present, torch.tensor(outcomes.genres), torch.tensor(outcomes.labels).float()
-        )
+        examples = Examples(x, present, torch.tensor(outcomes.genres), objective)
         random = np.random.default_rng(seed)
         for fit in range(self.fits):
             if fit % _VALIDATION_FOLDS == 0:
                 folds = torch.tensor(stratified_folds(outcomes.strata, _VALIDATION_FOLDS, random))
             held = folds == fit % _VALIDATION_FOLDS
             with torch_state.seeded(int(random.integers(2**31))), torch_state.threads_for(x):
-                network = self.network([x_i.shape[1] for x_i in x], outcomes.genre_count)
+                network = self._network(x)
                 epochs = train(
                     network,
                     examples,
@@ -93,10 +117,12 @@ class GenreAttention(Method):
         """Give a layer that was trained in the span the features themselves as its input.
 
         Whole, it would be features by hidden units for each fit: 300 MB for character 5-grams.
-        One output teaches it only a few directions, so the leading ones are all that is kept.
+        Each output teaches it only a few directions, so the leading ones are all that is kept.
         """
         stacked = np.vstack([weights[layer] for weights in self.state["fits"]])
-        leading = np.linalg.svd(stacked, full_matrices=False)[2][: _AXES_A_FIT * self.fits].T
+        leading = np.linalg.svd(stacked, full_matrices=False)[2][
+            : (_EXTRA_AXES + self.state["outputs"]) * self.fits
+        ].T
         for weights in self.state["fits"]:
             weights[layer] = weights[layer] @ leading
         mean_book = np.full((len(dual), 1), 1 / len(dual))
@@ -126,14 +152,15 @@ class GenreAttention(Method):
             for name, part in self.state["inputs"].items()
         }
         x, present = self._tensors(inputs, rows)
-        answers: list[Any] = []
+        answers, attentions = [], []
         for weights in self.state["fits"]:
             with torch_state.seeded(0), torch.no_grad():
-                network = self.network([x_i.shape[1] for x_i in x], self.state["genres"]).eval()
+                network = self._network(x).eval()
                 torch_state.load_weights(network, weights)
-                logit, attention = network(x, present, torch.tensor(genres))
-            answers.append((logit.double().sigmoid().numpy(), attention.numpy()))
-        return Prediction(*(np.mean(answer, axis=0) for answer in zip(*answers, strict=True)))
+                logits, attention = network(x, present, torch.tensor(genres))
+            answers.append(of_logits(logits[:, : self.state["main_outputs"]].numpy()))
+            attentions += [] if attention is None else [attention.numpy()]
+        return Prediction(np.mean(answers, 0), np.mean(attentions, 0) if attentions else None)
 
 
 def _centring(rows: Dense) -> State:

@@ -7,12 +7,13 @@ import numpy as np
 import scipy
 from numpy.typing import NDArray
 
-from booklens.fusion.gram import Dense, gram, mapped_back
+from booklens.fusion.gram import Dense, gram, mapped_back, mean_filler
 from booklens.fusion.methods.svm_solver import one_against_rest
+from booklens.fusion.probabilities import of_logits
 from booklens.plugin.encoder import Outcomes
 from booklens.plugin.method import Input, Method, Prediction
 from booklens.scoring.folds import Rows, splits, stratified_folds
-from booklens.scoring.metrics import weighted_f1
+from booklens.scoring.metrics import log_loss, weighted_f1
 
 COSTS = [10.0**power for power in range(-4, 5)]
 _GRID_FOLDS = 3
@@ -27,7 +28,7 @@ class SingleTaskSvm(Method):
         return outcomes.labels
 
     def fit(self, inputs: Mapping[str, Input], outcomes: Outcomes, seed: int) -> None:
-        fillers = {name: _mean_filler(encoded.present) for name, encoded in inputs.items()}
+        fillers = {name: mean_filler(encoded.present) for name, encoded in inputs.items()}
         # The added 1 is liblinear's intercept: a constant feature, regularised like the others.
         kernel = 1 + sum(
             fill @ inputs[name].shared(gram) @ fill.T for name, fill in fillers.items()
@@ -40,7 +41,8 @@ class SingleTaskSvm(Method):
         self.state = {
             "cost": cost,
             "balanced": balanced,
-            "liked": _liked(classes, outcomes.labels),
+            "owners": _owners(classes, outcomes.labels),
+            "class_count": outcomes.class_count,
             "slope": _slope(margins, outcomes.labels),
             "intercept": dual.sum(0),
             "inputs": {},
@@ -56,9 +58,8 @@ class SingleTaskSvm(Method):
             inputs[name].spread(inputs[name].values @ part["weights"], missing=part["mean"])
             for name, part in self.state["inputs"].items()
         )
-        return Prediction(
-            scipy.special.expit(self.state["slope"] * _margin(decisions, self.state["liked"]))
-        )
+        margins = _margins(decisions, self.state["owners"], self.state["class_count"])
+        return Prediction(of_logits(self.state["slope"] * margins))
 
 
 class MultitaskSvm(SingleTaskSvm):
@@ -70,48 +71,49 @@ class MultitaskSvm(SingleTaskSvm):
         return outcomes.strata
 
 
-def _mean_filler(present: NDArray[np.bool_]) -> Dense:
-    """The matrix that gives each book its own row, or the mean row if it has none."""
-    filler = np.full((len(present), present.sum()), 1 / present.sum())
-    filler[present] = np.eye(present.sum())
-    return filler
+def _owners(classes: Rows, labels: Rows) -> Rows:
+    """The label of each of the SVM's classes."""
+    return labels[np.unique(classes, return_index=True)[1]]
 
 
-def _liked(classes: Rows, labels: Rows) -> NDArray[np.bool_]:
-    return np.asarray(labels[np.unique(classes, return_index=True)[1]] == 1)
-
-
-def _margin(decisions: Dense, liked: NDArray[np.bool_]) -> Dense:
-    """How far the best class of liked books leads the best of the others."""
-    return np.asarray(decisions[:, liked].max(1) - decisions[:, ~liked].max(1))
+def _margins(decisions: Dense, owners: Rows, labels: int) -> Dense:
+    """Each label's best decision. Of two labels, only how far the second leads."""
+    lowest = decisions.min(1) - 1  # for a label that no training book had
+    best = [
+        decisions[:, owners == label].max(1) if label in owners else lowest
+        for label in range(labels)
+    ]
+    return np.stack([best[1] - best[0]] if labels == 2 else best, axis=1)
 
 
 def _best_setting(
     kernel: Dense, classes: Rows, outcomes: Outcomes, seed: int
 ) -> tuple[tuple[bool, float], Dense]:
     """The setting with the best cross-validated weighted F1, and its held-out margins."""
-    margins = {setting: np.empty(len(classes)) for setting in product((True, False), COSTS)}
+    width = 1 if outcomes.class_count == 2 else outcomes.class_count
+    margins = {
+        setting: np.empty((len(classes), width)) for setting in product((True, False), COSTS)
+    }
     folds = stratified_folds(outcomes.strata, _GRID_FOLDS, np.random.default_rng(seed))
     for (train, held), balanced in product(splits(folds), (True, False)):
-        liked = _liked(classes[train], outcomes.labels[train])
+        owners = _owners(classes[train], outcomes.labels[train])
         path = one_against_rest(kernel[np.ix_(train, train)], classes[train], balanced, COSTS)
         for cost, dual in zip(COSTS, path, strict=True):
-            margins[balanced, cost][held] = _margin(kernel[np.ix_(held, train)] @ dual, liked)
+            decisions = kernel[np.ix_(held, train)] @ dual
+            margins[balanced, cost][held] = _margins(decisions, owners, outcomes.class_count)
     everyone = np.ones((1, len(classes)))
     best = max(
         margins,
-        key=lambda key: weighted_f1(outcomes.labels, scipy.special.expit(margins[key]), everyone)[
-            0
-        ],
+        key=lambda key: weighted_f1(outcomes.labels, of_logits(margins[key]), everyone)[0],
     )
     return best, margins[best]
 
 
 def _slope(margins: Dense, labels: Rows) -> float:
     """Platt's scaling without an intercept, so that 0.5 falls on the SVM's own boundary."""
-    spread = float(np.sqrt(np.mean(margins**2))) or 1.0
-    signed = (2 * labels - 1) * margins / spread
+    centred = margins if margins.shape[1] == 1 else margins - margins.mean(1, keepdims=True)
+    spread = float(np.sqrt(np.mean(centred**2))) or 1.0
     best = scipy.optimize.minimize_scalar(
-        lambda slope: np.logaddexp(0, -slope * signed).sum(), bounds=(0.01, 6)
+        lambda slope: log_loss(labels, of_logits(slope * centred / spread)), bounds=(0.01, 6)
     )
     return float(best.x / spread)

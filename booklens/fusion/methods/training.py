@@ -5,7 +5,8 @@ from dataclasses import dataclass
 
 import torch
 from torch import Tensor, nn
-from torch.nn.functional import binary_cross_entropy_with_logits
+
+from booklens.fusion.losses import Objective
 
 
 @dataclass(frozen=True)
@@ -13,11 +14,13 @@ class Examples:
     x: list[Tensor]
     present: Tensor
     genre: Tensor
-    label: Tensor
+    objective: Objective
 
-    def loss(self, network: nn.Module, rows: Tensor) -> Tensor:
-        logit, _ = network([x_i[rows] for x_i in self.x], self.present[rows], self.genre[rows])
-        return binary_cross_entropy_with_logits(logit, self.label[rows])  # (6)
+    def outputs(self, network: nn.Module, rows: Tensor) -> Tensor:
+        logits: Tensor = network(
+            [x_i[rows] for x_i in self.x], self.present[rows], self.genre[rows]
+        )[0]
+        return logits
 
 
 def train(
@@ -38,11 +41,13 @@ def train(
         network.train()
         for batch in rows[torch.randperm(len(rows))].split(batch_size):
             optimiser.zero_grad()
-            examples.loss(network, batch).backward()
+            examples.objective(examples.outputs(network, batch), batch).backward()
             optimiser.step()
         network.eval()
         with torch.no_grad():
-            loss = examples.loss(network, validation).item()
+            loss = examples.objective.main_loss(
+                examples.outputs(network, validation), validation
+            ).item()
         if loss < best_loss:
             best_loss, best_epoch, best_weights = loss, epoch, copy.deepcopy(network.state_dict())
         elif epoch - best_epoch >= patience:

@@ -85,10 +85,15 @@ class Book2Vec(_Doc2VecOptions, booklens.Modality):
         model.random.seed(0)
         vector = np.zeros((1, self.dimensions), np.float32)
         # Left to make these arrays itself, gensim frees them while it still writes to them.
-        arrays = {"work": np.zeros(model.layer1_size, np.float32), "doctags_lockf": np.ones(1, np.float32)}
+        arrays = {
+            "work": np.zeros(model.layer1_size, np.float32),
+            "doctags_lockf": np.ones(1, np.float32),
+        }
         learn = doc2vec.train_document_dbow
         if model.dm:
-            learn = doc2vec.train_document_dm_concat if model.dm_concat else doc2vec.train_document_dm
+            learn = (
+                doc2vec.train_document_dm_concat if model.dm_concat else doc2vec.train_document_dm
+            )
             arrays["neu1"] = np.zeros_like(arrays["work"])
         frozen = {"learn_words": False, "learn_hidden": False, **arrays}
         pieces = pieces_of(book)

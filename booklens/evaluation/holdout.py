@@ -1,0 +1,40 @@
+"""Scoring a model on one split."""
+
+import numpy as np
+
+from booklens.errors import counted, some
+from booklens.evaluation.baselines import group_baselines
+from booklens.evaluation.results import HeldOut, Result
+from booklens.fusion.dataset import Dataset
+from booklens.fusion.model import Model
+from booklens.plugin.method import Prediction
+from booklens.progress import notes
+
+
+def mean_rating(train: Dataset) -> float:
+    known = train.ratings[np.isfinite(train.ratings)]
+    return float(known.mean()) if len(known) else np.nan
+
+
+def held_out(train: Dataset, test: Dataset) -> HeldOut:
+    known = set(train.genres)
+    if unseen := [genre or "none" for genre in test.genres if genre not in known]:
+        notes.warning(
+            f"Training saw no book of the genre {some(sorted(set(unseen)))}, so the probability of "
+            f"{counted(len(unseen), 'test book')} is a mean over the known genres."
+        )
+    baselines = {name: each[None] for name, each in group_baselines(train, test).items()}
+    return HeldOut.of(test, baselines, np.full((1, len(test)), mean_rating(train)))
+
+
+def result_of(model: Model, books: HeldOut, prediction: Prediction) -> Result:
+    return Result(
+        model.method.name,
+        model.plugins,
+        len(model.trained_on),
+        books,
+        prediction.probability[None],
+        None if prediction.rating is None else prediction.rating[None],
+        prediction.attention,
+        options=[model.method.options],
+    )

@@ -1,0 +1,31 @@
+"""What the networks minimise."""
+
+import torch
+from torch import Tensor
+from torch.nn.functional import binary_cross_entropy_with_logits, cross_entropy, mse_loss
+
+from booklens.plugin.encoder import Outcomes
+
+
+class Objective:
+    """The loss of a network's outputs: the main task's first, then the side task's, if any."""
+
+    def __init__(self, outcomes: Outcomes, *, multitask: bool, regress: bool = False) -> None:
+        self._regress = regress
+        self.main = 1 if regress or outcomes.class_count == 2 else outcomes.class_count
+        self.outputs = self.main + (int(outcomes.side.max()) + 1 if multitask else 0)
+        self._target = torch.tensor(outcomes.ratings if regress else outcomes.labels)
+        self._side = torch.tensor(outcomes.side)
+
+    def main_loss(self, outputs: Tensor, rows: Tensor) -> Tensor:
+        target = self._target[rows]
+        if self.main > 1:
+            return cross_entropy(outputs[:, : self.main], target)
+        loss = mse_loss if self._regress else binary_cross_entropy_with_logits  # (6)
+        return loss(outputs[:, 0], target.float())
+
+    def __call__(self, outputs: Tensor, rows: Tensor) -> Tensor:
+        loss = self.main_loss(outputs, rows)
+        if self.outputs > self.main:
+            loss = loss + cross_entropy(outputs[:, self.main :], self._side[rows])
+        return loss

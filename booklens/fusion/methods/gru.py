@@ -1,0 +1,65 @@
+"""The 2017 paper's GRU as a model of its own: its heads give the answer, with no fusion after."""
+
+from collections.abc import Mapping
+from typing import Any, ClassVar
+
+import numpy as np
+from numpy.typing import NDArray
+
+from booklens.fusion import probabilities
+from booklens.fusion.encoders.gru import GruOptions, GruOutputs
+from booklens.fusion.gram import Dense
+from booklens.plugin.encoder import Encoder, Outcomes
+from booklens.plugin.method import Input, Method, Prediction
+
+
+class SingleTaskGru(GruOptions, Method):
+    """The GRU alone, trained on the outcome only."""
+
+    name = "gru-st"
+    kinds = ("sequence",)
+    search_space: ClassVar[Mapping[str, Any]] = {
+        "learning_rate": (0.0003, 0.001, 0.003, 0.01),
+        "dropout": (0.0, 0.2, 0.5),
+        "epochs": (4, 8, 16),
+    }
+    task: ClassVar[dict[str, bool]] = {"multitask": False}
+
+    def encoder(self) -> Encoder:
+        return GruOutputs(**self.options, **self.task)
+
+    def fit(self, inputs: Mapping[str, Input], outcomes: Outcomes, seed: int) -> None:
+        self.state = {"means": {name: each.values.mean(0) for name, each in inputs.items()}}
+
+    def _outputs(self, inputs: Mapping[str, Input]) -> Dense:
+        means = self.state["means"]
+        rows = [
+            inputs[name].spread(inputs[name].values, missing=mean) for name, mean in means.items()
+        ]
+        return np.asarray(np.mean(rows, axis=0, dtype=np.float64))
+
+    def predict(self, inputs: Mapping[str, Input], genres: NDArray[np.int64]) -> Prediction:
+        return Prediction(probabilities.of_logits(self._outputs(inputs)))
+
+
+class MultitaskGru(SingleTaskGru):
+    """The GRU alone, trained on the outcome and the genre together."""
+
+    name = "gru-mt"
+    task: ClassVar[dict[str, bool]] = {"multitask": True}
+
+
+class GruRegressor(SingleTaskGru):
+    """The GRU alone, trained on the rating and the genre together."""
+
+    name = "gru-regressor"
+    task: ClassVar[dict[str, bool]] = {"multitask": True, "regress": True}
+
+    def fit(self, inputs: Mapping[str, Input], outcomes: Outcomes, seed: int) -> None:
+        super().fit(inputs, outcomes, seed)
+        errors = self._outputs(inputs)[:, 0] - outcomes.ratings
+        self.state["scale"] = probabilities.rating_scale(outcomes, errors)
+
+    def predict(self, inputs: Mapping[str, Input], genres: NDArray[np.int64]) -> Prediction:
+        rating = self._outputs(inputs)[:, 0]
+        return Prediction(probabilities.of_ratings(rating, self.state["scale"]), rating=rating)

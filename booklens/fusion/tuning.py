@@ -1,0 +1,40 @@
+"""Searching a method's hyper-parameters, on a fifth of the training books."""
+
+from collections.abc import Sequence
+from itertools import product
+
+import numpy as np
+
+from booklens.fusion.fitting import Fitter
+from booklens.plugin.method import Method
+from booklens.progress import bar, notes
+from booklens.scoring.folds import splits, stratified_folds
+from booklens.scoring.metrics import log_loss
+
+TRIALS = 25  # as the 2017 paper drew for its GRU
+
+
+def tuned(method: Method, fitter: Fitter, inputs: Sequence[str] | None = None) -> Method:
+    """The best of the method as it is and of random draws from its `search_space`."""
+    if not method.search_space:
+        notes.warning(f"{method.name} has nothing more to tune: it searches its grid in any case.")
+        return method
+    random, books = np.random.default_rng(fitter.seed), fitter.train
+    train, held = next(splits(stratified_folds(books.outcomes().strata, 5, random)))
+    inner = Fitter(books.take(train), books.take(held), fitter.options, fitter.seed)
+    grid = [
+        dict(zip(method.search_space, each, strict=True))
+        for each in product(*method.search_space.values())
+    ]
+    trials: list[dict[str, object]] = [
+        {},
+        *(grid[at] for at in random.permutation(len(grid))[:TRIALS]),
+    ]
+    once = {"fits": 1} if "fits" in method.options else {}
+    losses = []
+    with bar(f"Tuning {method.name}", len(trials)) as advance:
+        for options in trials:
+            prediction = inner.predict(inner.fit(method.configured(options | once), inputs))
+            losses.append(log_loss(inner.held_out.labels, prediction.probability))
+            advance(1)
+    return method.configured(trials[int(np.argmin(losses))])

@@ -1,0 +1,109 @@
+"""The page that `booklens explain` writes."""
+
+from pathlib import Path
+from typing import Any
+
+import jinja2
+import numpy as np
+
+from booklens.evaluation.holdout import held_out, result_of
+from booklens.files import replacing
+from booklens.fusion.dataset import Dataset
+from booklens.fusion.model import Model
+from booklens.report import findings, plots
+from booklens.report.plots import Plot
+from booklens.scoring.metrics import Array, decide
+
+_MISSES = 10
+
+
+def write_explanation(model: Model, books: Dataset, page: Path) -> list[Path]:
+    """Write the page, and each of its plots into a folder beside it."""
+    known = set(model.trained_on)
+    was_seen = np.array([book_id in known for book_id in books.ids])
+    everyone = np.arange(len(books))
+    train = everyone[was_seen] if was_seen.any() else everyone
+    judged = everyone if was_seen.all() else everyone[~was_seen]
+    encoded = model.encoding.encoded(books.values)
+    inputs = model.encoding.joined(encoded)
+
+    content = _judged(
+        model,
+        books.take(judged),
+        {n: each.take(judged) for n, each in inputs.items()},
+        books.take(train),
+    )
+    learned_from = books.take(train)
+    is_rated = np.isfinite(learned_from.ratings).mean() > 0.5
+    if not model.target.genres:
+        probability = model.predict_inputs(inputs, books.genres).probability[train]
+        own = {name: each.take(train) for name, each in encoded.items()}
+        content["telling"] = list(findings.telling_features(model, learned_from, own, probability))
+        content["associations"] = findings.associations(
+            learned_from, learned_from.ratings if is_rated else learned_from.labels
+        )
+    rows, places = findings.book_map(inputs)
+    groups = {"by genre": [books.genres[row] for row in rows]} if len(set(books.genres)) > 1 else {}
+    classes = _class_names(model, books.labels[rows])
+    content["plots"].append(plots.map_of_books(places, {**groups, "by outcome": classes}))
+
+    drawn: list[Plot] = content.pop("plots")
+    folder = page.with_name(f"{page.stem}-plots")
+    folder.mkdir(exist_ok=True)
+    for plot in drawn:
+        (folder / f"{plot.name}.svg").write_bytes(plot.svg)
+    templates = jinja2.Environment(loader=jinja2.PackageLoader("booklens.report"), autoescape=True)
+    html = templates.get_template("explanation.html").render(
+        content,
+        model=model,
+        plots={plot.name: plot for plot in drawn},
+        all_seen=was_seen.all(),
+        is_rated=is_rated,
+    )
+    with replacing(page) as draft:
+        draft.write_text(html, encoding="utf-8", errors="replace")
+    return [folder / f"{plot.name}.svg" for plot in drawn]
+
+
+def _class_names(model: Model, labels: Array) -> list[str]:
+    names = [*model.target.class_names, "another genre"]
+    return [names[label] for label in labels]
+
+
+def _judged(model: Model, books: Dataset, inputs: dict[str, Any], train: Dataset) -> dict[str, Any]:
+    """Scores, attention, calibration and errors on the books that the model is judged by."""
+    prediction = model.predict_inputs(inputs, books.genres)
+    titles = [record.source.title or record.id for record in books.records]
+    drawn = []
+    if (attention := prediction.attention) is not None and len(model.plugins) > 1:
+        drawn.append(plots.attention_by_modality(attention, model.plugins))
+        if len(set(books.genres)) > 1:
+            drawn.append(plots.attention_by_genre(attention, model.plugins, books.genres))
+        drawn.append(plots.attention_by_book(attention, model.plugins, titles))
+    probability, predicted = prediction.probability, decide(prediction.probability)
+    is_right = predicted == books.labels
+    if probability.ndim == 1:
+        confidence = np.maximum(probability, 1 - probability)
+        drawn.append(plots.calibration(probability, books.labels, model.target.class_names[1]))
+    else:
+        confidence = probability.max(1)
+        drawn.append(plots.calibration(confidence, is_right, "right"))
+    said, truth = _class_names(model, predicted), _class_names(model, books.labels)
+    misses = [
+        {
+            "title": titles[at],
+            "record": books.records[at],
+            "said": said[at],
+            "truth": truth[at],
+            "confidence": confidence[at],
+        }
+        for at in np.argsort(-confidence)
+        if not is_right[at]
+    ]
+    return {
+        "result": result_of(model, held_out(train, books), prediction),
+        "plots": drawn,
+        "titles": titles,
+        "misses": misses[:_MISSES],
+        "turned": list(findings.turned_books(model, inputs, books.genres, books.labels)),
+    }

@@ -1,0 +1,137 @@
+"""What a model has learned and where it errs, worked out the same way for every method."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+import scipy
+
+from booklens.extraction.extractor import Extractor
+from booklens.extraction.tasks import open_book
+from booklens.fusion.dataset import Dataset
+from booklens.fusion.gram import gram, mapped_back, mean_filler
+from booklens.fusion.model import Model
+from booklens.plugin.features import Counts, Vector
+from booklens.plugin.method import Input
+from booklens.scoring.metrics import Array, decide
+from booklens.text.ngrams import Keys, Vocabulary
+
+_TELLING = 15
+_MOST_NAMED_FEATURES = 40  # a longer vector is an embedding, whose single numbers mean little
+_MOST_MAPPED_BOOKS = 3000
+
+
+@dataclass(frozen=True)
+class Telling:
+    modality: str
+    for_it: list[str]
+    against_it: list[str]
+
+
+def telling_features(
+    model: Model, books: Dataset, encoded: Mapping[str, Input], probability: Array
+) -> Iterator[Telling]:
+    """The counted features that go most with a high and a low score, among books of one genre."""
+    score = scipy.special.logit(probability.clip(1e-4, 1 - 1e-4))
+    genres = np.array(books.genres)
+    for genre in set(books.genres):
+        score[genres == genre] -= score[genres == genre].mean()
+    for name, part in model.encoding.parts.items():
+        if part.kind != "counts" or len(part.encoder.state.get("keys", ())) != part.width:
+            continue
+        own = score[encoded[name].present]
+        covariance = mapped_back(encoded[name].values, own - own.mean())
+        order = np.argsort(covariance)
+        rising, falling = order[::-1][:_TELLING], order[:_TELLING]
+        rising, falling = rising[covariance[rising] > 0], falling[covariance[falling] < 0]
+        names = _spelt(model, books, name, part.encoder.state["keys"][np.append(rising, falling)])
+        yield Telling(name, names[: len(rising)], names[len(rising) :])
+
+
+def _spelt(model: Model, books: Dataset, name: str, keys: Keys) -> list[str]:
+    """Each key's text, from as few books as will do."""
+    recipe = model.recipes[name]
+    extract = Extractor(recipe.modality, model.corpus_fits.get(name, {}).copy)
+    counted = [
+        (r, v)
+        for r, v in zip(books.records, books.values[name], strict=True)
+        if isinstance(v, Counts)
+    ]
+    has = np.array([Vocabulary(counts.keys).positions(keys) >= 0 for _, counts in counted])
+    names = [""] * len(keys)
+    while has.any():
+        best = has.sum(1).argmax()
+        record, counts = counted[best]
+        if counts.names is None:
+            (fresh,) = extract([open_book(record.source, recipe.max_sentences)])
+            counts = fresh if isinstance(fresh, Counts) else Counts({})
+        names = [old or new for old, new in zip(names, counts.names_of(keys), strict=True)]
+        has &= ~has[best]
+    return names
+
+
+@dataclass(frozen=True)
+class Association:
+    modality: str
+    feature: str
+    correlation: float
+    mutual_information: float
+
+
+def associations(books: Dataset, outcome: Array) -> list[Association]:
+    """Each named feature's rank correlation and mutual information with the outcome."""
+    from sklearn.feature_selection import mutual_info_classif, mutual_info_regression
+
+    information = mutual_info_regression if outcome.dtype.kind == "f" else mutual_info_classif
+    found = []
+    for modality, values in books.values.items():
+        named = [v.to_dict() if isinstance(v, Vector) and v.names else {} for v in values]
+        features = dict.fromkeys(feature for row in named for feature in row)
+        for feature in features if len(features) <= _MOST_NAMED_FEATURES else ():
+            column = np.array([row.get(feature, np.nan) for row in named])
+            known = np.isfinite(column) & np.isfinite(outcome)
+            x, y = scipy.stats.rankdata(column[known]), outcome[known]
+            if len(x) >= 10 and np.ptp(x) and np.ptp(y):
+                shared = information(x[:, None], y, random_state=0)[0]
+                found.append(Association(modality, feature, scipy.stats.spearmanr(x, y)[0], shared))
+    return sorted(found, key=lambda each: -abs(each.correlation))
+
+
+def book_map(inputs: Mapping[str, Input]) -> tuple[Array, Array]:
+    """Some books' rows and their places on a t-SNE map, on which each input counts alike."""
+    from sklearn.manifold import TSNE
+
+    count = len(next(iter(inputs.values())).present)
+    rows = np.unique(np.linspace(0, count - 1, min(count, _MOST_MAPPED_BOOKS)).astype(int))
+    squares = np.zeros((len(rows), len(rows)))
+    for part in (each.take(rows) for each in inputs.values()):
+        if part.present.any():
+            filler = mean_filler(part.present)
+            products = filler @ gram(part) @ filler.T
+            own = np.maximum(products.diagonal() + products.diagonal()[:, None] - 2 * products, 0)
+            squares += own / (own.mean() or 1)
+    perplexity = min(30, (len(rows) - 1) / 3)
+    tsne = TSNE(metric="precomputed", init="random", perplexity=perplexity, random_state=0)
+    return rows, tsne.fit_transform(np.sqrt(squares))
+
+
+@dataclass(frozen=True)
+class Turned:
+    """The rows of the books that are right, or wrong, only because the model has this input."""
+
+    input: str
+    right: list[int]
+    wrong: list[int]
+
+
+def turned_books(
+    model: Model, inputs: Mapping[str, Input], genres: Sequence[str], labels: Array
+) -> Iterator[Turned]:
+    whole = model.predict_inputs(inputs, genres).probability
+    is_right = decide(whole) == labels
+    for name, each in inputs.items() if len(inputs) > 1 else ():
+        hidden = Input(each.values[:0], np.zeros_like(each.present))
+        without = model.predict_inputs({**inputs, name: hidden}, genres).probability
+        by_change = np.argsort(-np.abs(whole - without).reshape(len(labels), -1).sum(1))
+        turned = by_change[(is_right != (decide(without) == labels))[by_change]]
+        yield Turned(name, turned[is_right[turned]].tolist(), turned[~is_right[turned]].tolist())

@@ -1,0 +1,183 @@
+"""The plots of the explanation page. Each comes with a description for those who cannot see it."""
+
+import base64
+import io
+import textwrap
+import warnings
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from functools import wraps
+from typing import Any, ParamSpec
+
+import matplotlib
+import numpy as np
+from matplotlib.figure import Figure
+
+from booklens.scoring.metrics import Array
+
+Arguments = ParamSpec("Arguments")
+
+_BLUE, _ORANGE, _GREY = "#2b6a9b", "#d2691e", "#8a8f98"
+_PALETTE = [*matplotlib.color_sequences["tab10"], *matplotlib.color_sequences["tab20b"]]
+_STYLE: Any = {
+    "axes.spines.right": False,
+    "axes.spines.top": False,
+    "font.size": 10,
+    "legend.frameon": False,
+    "svg.fonttype": "none",
+    "svg.hashsalt": "booklens",
+    "text.parse_math": False,  # a title with two dollar signs is no formula
+}
+
+
+@dataclass(frozen=True)
+class Plot:
+    name: str
+    description: str
+    svg: bytes
+
+    @property
+    def url(self) -> str:
+        return f"data:image/svg+xml;base64,{base64.b64encode(self.svg).decode()}"
+
+
+def _plot(draw: Callable[Arguments, tuple[Figure, str]]) -> Callable[Arguments, Plot]:
+    @wraps(draw)
+    def drawn(*arguments: Arguments.args, **options: Arguments.kwargs) -> Plot:
+        # The browser sets the text, so a glyph that matplotlib's own font lacks is no fault.
+        with matplotlib.rc_context(_STYLE), warnings.catch_warnings(action="ignore"):
+            figure, description = draw(*arguments, **options)
+            file = io.BytesIO()
+            figure.savefig(
+                file, format="svg", metadata=dict.fromkeys(("Date", "Creator", "Format", "Type"))
+            )
+        return Plot(draw.__name__.replace("_", "-"), description, file.getvalue())
+
+    return drawn
+
+
+def _figure(height: float, width: float = 7.5) -> Figure:
+    return Figure((width, height), layout="constrained")
+
+
+def _short(text: str) -> str:
+    printable = "".join(character for character in text if character.isprintable())
+    return printable if len(printable) <= 38 else f"{printable[:37]}…"
+
+
+@_plot
+def attention_by_modality(attention: Array, inputs: Sequence[str]) -> tuple[Figure, str]:
+    order, means = np.argsort(attention.mean(0)), attention.mean(0)
+    figure = _figure(0.9 + 0.32 * len(inputs))
+    axes = figure.subplots()
+    axes.barh([inputs[at] for at in order], means[order], color=_BLUE, height=0.6)
+    axes.hlines(
+        range(len(inputs)), *np.percentile(attention[:, order], [10, 90], axis=0), color="black"
+    )
+    axes.set_xlabel("mean attention; the line spans the middle 80% of books")
+    return figure, "Mean attention: " + ", ".join(
+        f"{inputs[at]} {means[at]:.2f}" for at in order[::-1]
+    )
+
+
+@_plot
+def attention_by_genre(
+    attention: Array, inputs: Sequence[str], genres: Sequence[str]
+) -> tuple[Figure, str]:
+    names = sorted(set(genres))
+    table = np.array([attention[np.array(genres) == name].mean(0) for name in names])
+    figure = _figure(1.6 + 0.32 * len(inputs))
+    axes = figure.subplots()
+    axes.pcolormesh(table.T, cmap="Blues", vmin=0, vmax=table.max() * 1.7, edgecolor="white")
+    labels = [textwrap.fill(_short(name or "none"), 12) for name in names]
+    axes.set_xticks(
+        np.arange(len(names)) + 0.5, labels, fontsize=8.5, rotation=90 * (len(names) > 9)
+    )
+    axes.set_yticks(np.arange(len(inputs)) + 0.5, inputs)
+    axes.invert_yaxis()
+    axes.spines[:].set_visible(False)
+    for (column, row), share in np.ndenumerate(table):
+        axes.text(column + 0.5, row + 0.5, f"{share:.2f}", ha="center", va="center", fontsize=9)
+    leaders = (f"{name} {inputs[row.argmax()]}" for name, row in zip(names, table, strict=True))
+    return figure, f"The input with most attention in each genre: {', '.join(leaders)}"
+
+
+@_plot
+def attention_by_book(
+    attention: Array, inputs: Sequence[str], titles: Sequence[str]
+) -> tuple[Figure, str]:
+    """The books with the least and the most attention on each of the leading inputs."""
+    leading = attention[:, np.argsort(-attention.mean(0))[:4]]
+    rows = list(dict.fromkeys([*leading.argmax(0), *leading.argmin(0)]))
+    figure = _figure(max(1.2 + 0.34 * len(rows), 0.22 * len(inputs)))
+    axes = figure.subplots()
+    for at, name in enumerate(inputs):
+        left, colour = attention[rows, :at].sum(1), _PALETTE[at % len(_PALETTE)]
+        axes.barh(range(len(rows)), attention[rows, at], 0.6, left, label=name, color=colour)
+    axes.set_yticks(range(len(rows)), [_short(titles[row]) for row in rows])
+    axes.set_xlabel("attention")
+    figure.legend(loc="outside right upper", fontsize=8.5)
+    leaders = (f"{titles[row]}: {inputs[attention[row].argmax()]}" for row in rows)
+    return figure, f"The input with most attention for single books. {'; '.join(leaders)}"
+
+
+@_plot
+def map_of_books(places: Array, groups: dict[str, Sequence[str]]) -> tuple[Figure, str]:
+    figure = _figure(5.2 if len(groups) > 1 else 5.6)
+    for axes, (title, names) in zip(
+        figure.subplots(1, len(groups), squeeze=False)[0], groups.items(), strict=True
+    ):
+        distinct = sorted(set(names))
+        colours = [_BLUE, _ORANGE] if len(distinct) == 2 else _PALETTE
+        for at, name in enumerate(distinct):
+            own = places[np.array(names) == name]
+            colour = colours[at % len(colours)]
+            axes.scatter(
+                own[:, 0],
+                own[:, 1],
+                s=9,
+                color=colour,
+                alpha=0.8,
+                linewidths=0,
+                label=_short(name or "none"),
+            )
+        axes.set_title(title)
+        axes.set_axis_off()
+        axes.legend(
+            loc="upper center",
+            bbox_to_anchor=(0.5, 0),
+            ncols=2,
+            fontsize=8,
+            markerscale=2,
+            columnspacing=0.4,
+            handletextpad=0,
+        )
+    return (
+        figure,
+        f"A map of {len(places)} books, similar ones close, coloured {' and '.join(groups)}",
+    )
+
+
+@_plot
+def calibration(probability: Array, happened: Array, outcome: str) -> tuple[Figure, str]:
+    groups = np.array_split(np.argsort(probability), int(np.clip(len(probability) // 25, 1, 10)))
+    said, seen, sizes = np.array(
+        [(probability[g].mean(), happened[g].mean(), len(g)) for g in groups]
+    ).T
+    figure = _figure(4, 4.6)
+    axes = figure.subplots()
+    axes.plot([0, 1], [0, 1], color=_GREY, linestyle="--", linewidth=1)
+    smoothed = (seen * sizes + 2) / (sizes + 4)  # Agresti and Coull: no zero width at 0 and 1
+    half = 1.96 * np.sqrt(smoothed * (1 - smoothed) / (sizes + 4))
+    axes.vlines(
+        said, (smoothed - half).clip(0), (smoothed + half).clip(max=1), color=_BLUE, alpha=0.5
+    )
+    axes.plot(said, seen, "o-", color=_BLUE)
+    axes.set(
+        xlabel="predicted probability",
+        ylabel=f"share {_short(outcome)}",
+        xlim=(0, 1),
+        ylim=(0, 1.02),
+    )
+    pairs = (f"{a:.2f} against {b:.2f}" for a, b in zip(said, seen, strict=True))
+    return figure, f"Predicted against observed shares: {', '.join(pairs)}"
