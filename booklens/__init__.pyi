@@ -1,3 +1,4 @@
+from .api.check import check
 from .api.datasets import get_dataset
 from .api.demo import demo
 from .api.evaluate import evaluate
@@ -8,7 +9,7 @@ from .api.plugins import get_resources, list_plugins
 from .api.predict import predict
 from .api.reproduce import reproduce
 from .corpus.corpus import Corpus
-from .errors import BooklensError, ResourceError
+from .errors import BooklensError, ReadError, ResourceError
 from .fusion.encoders.dense import MeanPool, Standardise
 from .fusion.encoders.gru import Gru
 from .fusion.encoders.tfidf import TfIdf
@@ -20,6 +21,7 @@ from .plugin.method import Input, Method, Prediction
 from .plugin.modality import CorpusFit, Modality
 from .plugin.options import Option
 from .plugin.parsing import SpacyModel
+from .plugin.reader import Document, Reader
 from .plugin.resources import HuggingFaceFile, LocalFile, NltkCorpus, PythonPackage, Resource
 from .plugin.tables import Cell, Table
 from .reading.source import read_book
@@ -33,6 +35,7 @@ __all__ = [
     "Corpus",
     "CorpusFit",
     "Counts",
+    "Document",
     "Encoder",
     "Gru",
     "HuggingFaceFile",
@@ -46,6 +49,8 @@ __all__ = [
     "Outcomes",
     "Prediction",
     "PythonPackage",
+    "ReadError",
+    "Reader",
     "Resource",
     "ResourceError",
     "Sequence",
@@ -56,6 +61,7 @@ __all__ = [
     "TfIdf",
     "Vector",
     "Vocabulary",
+    "check",
     "code_points",
     "demo",
     "evaluate",

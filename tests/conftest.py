@@ -56,7 +56,9 @@ def needs():
 def extracted_once(tmp_path_factory):
     folder = tmp_path_factory.mktemp("synthetic")
     write_synthetic(folder)
-    done = booklens.extract(folder, "unigram,bigram,rnn", options={"rnn.dimensions": 12}, jobs=1)
+    done = booklens.extract(
+        folder, "unigram,bigram,rnn", options={"rnn.dimensions": 12}, isolate=False
+    )
     assert not done.failures
     return folder
 

@@ -36,7 +36,7 @@ def test_a_pretrained_file_is_shared_and_its_change_is_noticed(small, tmp_path, 
         vectors.add_vectors(["Ship", "ship", "storm"], np.array(rows, np.float32))
         vectors.save_word2vec_format(str(tmp_path / name), binary=name.endswith("bin"))
         options = {"word2vec.file": tmp_path / name, "rnn.file": tmp_path / name}
-        return booklens.extract(small, "word2vec,rnn", options=options, jobs=1).store
+        return booklens.extract(small, "word2vec,rnn", options=options, isolate=False).store
 
     (small / "books" / "book-000.txt").write_text("The ship, the ship. A storm and a ship!")
     store = extracted_with([[4, 0], [9, 9], [0, 8]])

@@ -93,7 +93,7 @@ def test_adding_books_keeps_what_was_fitted(everything, tmp_path):
     (folder / "books" / "new.txt").write_text(ENDING)
     with (folder / "books.csv").open("a") as manifest:
         manifest.write("books/new.txt,New,mystery,4\n")
-    done = booklens.extract(folder, "word2vec,book2vec-dmm", jobs=1)
+    done = booklens.extract(folder, "word2vec,book2vec-dmm", isolate=False)
     assert {(tally.extracted, tally.up_to_date) for tally in done.modalities.values()} == {(1, 24)}
 
 

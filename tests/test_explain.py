@@ -23,7 +23,7 @@ class Page(HTMLParser):
 
 def test_the_page_finds_the_planted_words_and_is_self_contained(extracted, tmp_path):
     edit_manifest(extracted, lambda row: {**row, "title": HOSTILE, "genre": row["genre"] + HOSTILE})
-    booklens.extract(extracted, "density,char5", jobs=1)
+    booklens.extract(extracted, "density,char5", isolate=False)
     model = booklens.fuse(extracted, plugins="unigram,char5+density").path
     plots = booklens.explain(model, extracted, out=tmp_path / "page.html")
     page = Page(tmp_path / "page.html")
@@ -65,6 +65,6 @@ def test_any_model_can_be_explained(extracted, tmp_path, arguments, expected):
 
 def test_features_other_than_the_models_are_refused(extracted, tmp_path):
     model = booklens.fuse(extracted, "svm-st", "unigram").path
-    booklens.extract(extracted, "unigram", max_sentences=5, jobs=1)
+    booklens.extract(extracted, "unigram", max_sentences=5, isolate=False)
     with pytest.raises(StoreError, match="other options"):
         booklens.explain(model, extracted, out=tmp_path / "page.html")

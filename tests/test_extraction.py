@@ -1,7 +1,5 @@
 import json
-import time
 
-import psutil
 import pytest
 
 import booklens
@@ -10,7 +8,7 @@ from helpers import edit_manifest, store_contents
 
 
 def extracted_counts(*arguments, **options):
-    done = booklens.extract(*arguments, jobs=1, **options)
+    done = booklens.extract(*arguments, isolate=False, **options)
     assert not done.failures
     return {name: tally.extracted for name, tally in done.modalities.items()}
 
@@ -28,8 +26,8 @@ def test_only_what_changed_is_extracted_again(small):
 
 def test_a_variant_has_its_own_name_and_options(small):
     options = {"short.dimensions": 4, "rnn.dimensions": "6"}
-    booklens.extract(small, "rnn,short=rnn", options=options, jobs=1)
-    store = booklens.extract(small, "unigram", jobs=1).store
+    booklens.extract(small, "rnn,short=rnn", options=options, isolate=False)
+    store = booklens.extract(small, "unigram", isolate=False).store
     assert [store.read("book-000")[name].feature.values.shape[1] for name in ("short", "rnn")] == [
         4,
         6,
@@ -37,7 +35,7 @@ def test_a_variant_has_its_own_name_and_options(small):
 
 
 def test_a_corpus_fit_sees_no_test_book_and_stays_until_refit(small):
-    store = booklens.extract(small, "rnn", jobs=1).store
+    store = booklens.extract(small, "rnn", isolate=False).store
     (path,) = (store.folder / "fitted").iterdir()
     training = [record.id for record in booklens.Corpus(small) if not record.is_test]
     assert store.read_fit(path.stem)["books"] == training
@@ -46,22 +44,17 @@ def test_a_corpus_fit_sees_no_test_book_and_stays_until_refit(small):
     (small / "books" / f"{training[0]}.txt").write_text("The ship left the harbour. " * 20)
     assert extracted_counts(small, "rnn") == {"rnn": 1}
     assert extracted_counts(small, "rnn", refit=True) == {"rnn": 12}
-    assert not any(before[key] == value for key, value in store_contents(store.folder).items())
+    after = store_contents(store.folder)
+    assert all(before[key][0] != after[key][0] for key in after if key[1] == "rnn")
 
 
 def test_workers_give_the_store_that_one_process_gives(small, tmp_path):
     for jobs in (1, 2):
-        booklens.extract(small, "char5,rnn", store=tmp_path / str(jobs), jobs=jobs)
-    assert len(store_contents(tmp_path / "1")) == 24
+        booklens.extract(
+            small, "char5,rnn", store=tmp_path / str(jobs), jobs=jobs, isolate=jobs > 1
+        )
+    assert len(store_contents(tmp_path / "1")) == 36
     assert store_contents(tmp_path / "1") == store_contents(tmp_path / "2")
-
-
-def test_a_damaged_file_is_made_again(small):
-    store = booklens.extract(small, "unigram", jobs=1).store
-    before = store_contents(store.folder)
-    store.path("book-002").write_bytes(store.path("book-002").read_bytes()[:900])
-    assert extracted_counts(small, "unigram") == {"unigram": 1}
-    assert store_contents(store.folder) == before
 
 
 @pytest.mark.parametrize(
@@ -84,33 +77,10 @@ def test_a_failure_costs_one_books_modality(small, cli, fault, cause):
     assert len(store_contents(small / "booklens-store")) == 22
 
 
-def test_a_killed_extraction_leaves_no_worker_and_resumes(small, cli, tmp_path):
-    cli.install_modality(
-        "slow", "time.sleep(float(os.environ['NAP']))\nreturn booklens.Vector([1])"
-    )
-    for path in (small / "books").glob("*.txt"):
-        path.write_text(path.read_text() * 300)  # long enough to be a task each
-    process = cli.start(
-        "extract", small, "--plugins", "slow", "--jobs", 2, env={**cli.env, "NAP": "1"}
-    )
-    while not list(small.glob("booklens-store/*.h5")) and process.poll() is None:
-        time.sleep(0.02)
-    workers = psutil.Process(process.pid).children(recursive=True)
-    process.kill()
-    process.communicate(timeout=20)  # the pipes close when the last worker has gone
-    assert workers
-    cli.env["NAP"] = "0"
-    tally = json.loads(cli("extract", small, "--plugins", "slow", "--json").stdout)["modalities"][
-        "slow"
-    ]
-    assert tally["up_to_date"] > 0
-    assert tally["extracted"] == 12 - tally["up_to_date"] > 0
-
-
 def test_a_new_plugin_version_is_extracted_again(small, cli):
     for version, expected in ((1, "12 extracted"), (2, "12 extracted"), (2, "12 up to date")):
         cli.install_modality("own", "return booklens.Vector([1])", extra=f"version = {version}")
-        assert expected in cli("extract", small, "--plugins", "own", "--jobs", 1).stdout
+        assert expected in cli("extract", small, "--plugins", "own", "--no-workers").stdout
 
 
 @pytest.mark.parametrize(

@@ -24,7 +24,9 @@ def probabilities(*arguments, **options):
 def test_a_saved_model_gives_a_file_the_probability_that_fuse_gave(extracted, tmp_path, method):
     fusion = booklens.fuse(extracted, method, options=QUICK_GRU, out=tmp_path / "model")
     result = fusion.result
-    if not method.startswith("gru"):  # these word vectors are from too little text; see test_methods
+    if not method.startswith(
+        "gru"
+    ):  # these word vectors are from too little text; see test_methods
         assert result.scores["auc"].value > 0.75
     shutil.rmtree(extracted / "booklens-store")
     for at in (0, -1):
@@ -44,7 +46,9 @@ def test_the_test_books_labels_and_ratings_move_no_probability(extracted, method
     edit_manifest(extracted, turned)
     if method == METHODS[0]:  # the same from the very start, word vectors included
         shutil.rmtree(extracted / "booklens-store")
-        booklens.extract(extracted, "unigram,bigram,rnn", options={"rnn.dimensions": 12}, jobs=1)
+        booklens.extract(
+            extracted, "unigram,bigram,rnn", options={"rnn.dimensions": 12}, isolate=False
+        )
     after = booklens.fuse(extracted, method, options=QUICK_GRU).result
     np.testing.assert_array_equal(after.books.labels, 1 - before.books.labels)
     np.testing.assert_array_equal(after.probabilities, before.probabilities)
@@ -55,7 +59,7 @@ def test_one_test_books_text_moves_no_other_probability(extracted):
     (extracted / "books" / f"{min(held_out(extracted))}.txt").write_text(
         "The wild ship left. " * 99
     )
-    booklens.extract(extracted, "bigram", jobs=1)
+    booklens.extract(extracted, "bigram", isolate=False)
     after = probabilities(extracted, plugins="bigram")
     assert after[0] != before[0]
     np.testing.assert_array_equal(after[1:], before[1:])
@@ -74,7 +78,7 @@ def test_a_copy_of_a_training_text_is_not_scored(extracted, caplog):
     original = next(record for record in booklens.Corpus(extracted) if not record.is_test)
     text = original.source.path.read_text().replace("\n", "\r\n")
     (extracted / "books" / f"{copy}.txt").write_bytes(text.encode("utf-16"))
-    booklens.extract(extracted, "unigram", jobs=1)
+    booklens.extract(extracted, "unigram", isolate=False)
     assert copy not in booklens.fuse(extracted, "svm-st", "unigram").result.books.ids
     assert f"{copy} (as {original.id})" in caplog.text
 
@@ -134,8 +138,8 @@ def test_missing_stale_and_mixed_features_name_the_mending_command(extracted, mo
     command = "'booklens extract --plugins rnn --set rnn.dimensions=12'"
     with pytest.raises(StoreError, match=rf"out of date.*\(book-005\).*{command}"):
         booklens.fuse(plugins="rnn")
-    booklens.extract(plugins="unigram", jobs=1)
+    booklens.extract(plugins="unigram", isolate=False)
     Path("few.csv").write_text("path\nbooks/book-001.txt")
-    booklens.extract("few.csv", "unigram", max_sentences=3, jobs=1)
+    booklens.extract("few.csv", "unigram", max_sentences=3, isolate=False)
     with pytest.raises(StoreError, match=r"other options.*\(book-001\)"):
         booklens.fuse(plugins="unigram")

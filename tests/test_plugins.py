@@ -11,7 +11,7 @@ return booklens.Vector({"share": spoken / len(book.paragraphs), "undefined": flo
 
 def test_an_installed_plugin_works_from_extract_to_predict(extracted, cli):
     cli.install_modality("dialogue", DIALOGUE)
-    cli("extract", extracted, "--plugins", "dialogue", "--jobs", 1)
+    cli("extract", extracted, "--plugins", "dialogue", "--no-workers")
     cli("fuse", extracted, "--plugins", "dialogue,unigram", "--method", "svm-st", "--out", "m")
     predict = ["predict", extracted / "books" / "book-001.txt", "--model", "m"]
     assert 0 < json.loads(cli(*predict, "--json").stdout)[0]["probability"] < 1
@@ -36,7 +36,7 @@ def test_broken_plugins_are_reported_and_the_others_work(small, cli):
     ]
     kinds = {each["name"]: each["kind"] for each in listed["modalities"]}
     assert kinds.items() >= {"char5": "counts", "rnn": "sequence", "vgg": "vector"}.items()
-    run = cli("extract", small, "--plugins", "unigram", "--jobs", 1)
+    run = cli("extract", small, "--plugins", "unigram", "--no-workers")
     assert "a_library_that_is_not_there" in run.stderr
     assert "12 extracted" in run.stdout
 

@@ -15,6 +15,7 @@ from booklens.evaluation.exports import write_predictions
 from booklens.evaluation.results import Result
 from booklens.extraction.run import fill_store
 from booklens.extraction.stored import StoredFeatures
+from booklens.extraction.workers import Workers
 from booklens.files import check_destination
 from booklens.fusion.dataset import Dataset
 from booklens.store.store import Store
@@ -102,6 +103,6 @@ def _openings(corpus: Corpus, store: Store, data: Dataset, sentences: int) -> Da
     """The same books, read only so far. Their features go into a store of their own."""
     store = Store(store.folder / "openings" / str(sentences))
     recipes = [replace(recipe, max_sentences=sentences) for recipe in data.recipes.values()]
-    fill_store(corpus.only(data.ids), store, recipes, None, refit=False).check()
+    fill_store(corpus.only(data.ids), store, recipes, Workers()).check()
     stored = StoredFeatures(store, data.records, data.recipes, "booklens evaluate")
     return replace(data, values={r.name: stored.values(r.with_fit_in(store)) for r in recipes})

@@ -13,6 +13,7 @@ from booklens.api.arguments import (
 from booklens.errors import UsageError
 from booklens.extraction.recipe import Recipe
 from booklens.extraction.run import Extraction, fill_store
+from booklens.extraction.workers import Workers
 from booklens.plugin.modality import Modality
 from booklens.plugin.registry import NAME, registry
 from booklens.progress import notes
@@ -26,6 +27,7 @@ def extract(
     options: Options | None = None,
     max_sentences: int | None = None,
     jobs: int | None = None,
+    isolate: bool = True,
     refit: bool = False,
 ) -> Extraction:
     """Store each book's value of each modality, where it is missing or out of date.
@@ -34,7 +36,8 @@ def extract(
         plugins: modalities by name; "all"; or "small=rnn" for a variant under its own name.
         options: such as `{"rnn.dimensions": 300}`.
         max_sentences: read only the opening of each book.
-        jobs: cores to use, by default all. With 1 the work is done in this process.
+        jobs: cores to use, by default all.
+        isolate: work in other processes, so that a crash costs one book. False suits a debugger.
         refit: learn corpus fits, such as word vectors, anew.
 
     A book that fails is listed in the result's `failures`, and the others are done.
@@ -50,7 +53,7 @@ def extract(
     ]
     for origin, error in registry().broken.items():
         notes.warning(f"The plugin {origin} failed to load: {error}")
-    return fill_store(*corpus_and_store(corpus, store), recipes, jobs, refit)
+    return fill_store(*corpus_and_store(corpus, store), recipes, Workers(jobs, isolate), refit)
 
 
 def chosen_modalities(plugins: Names | None) -> dict[str, Modality]:

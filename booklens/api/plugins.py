@@ -9,6 +9,7 @@ from booklens.api.arguments import Names
 from booklens.api.extract import chosen_modalities
 from booklens.plugin.modality import Modality
 from booklens.plugin.options import Component
+from booklens.plugin.reader import Reader
 from booklens.plugin.registry import Origin, registry
 from booklens.plugin.resources import ensure_all
 
@@ -30,6 +31,7 @@ class Listing:
 class Installed:
     modalities: list[Listing]
     methods: list[Listing]
+    readers: list[Listing]
     load_errors: list[str]
     clashes: list[str]
 
@@ -37,18 +39,18 @@ class Installed:
 def list_plugins() -> Installed:
     """The installed modalities and methods, and the plugins that do not work."""
     found = registry()
-    catalogues: tuple[Any, ...] = found.modalities, found.methods
-    modalities, methods = (
+    catalogues: tuple[Any, ...] = found.modalities, found.methods, found.readers
+    modalities, methods, readers = (
         [_listing(*offer) for offers in each.offers.values() for offer in offers]
         for each in catalogues
     )
     clashes = [clash for each in catalogues for name in each.offers if (clash := each.clash(name))]
     errors = [f"{origin} failed to load: {error}" for origin, error in found.broken.items()]
-    return Installed(modalities, methods, errors, clashes)
+    return Installed(modalities, methods, readers, errors, clashes)
 
 
 def _listing(component: Component, origin: Origin) -> Listing:
-    kind, missing = "method", []
+    kind, missing = "reader" if isinstance(component, Reader) else "method", []
     if isinstance(component, Modality):
         annotation = str(inspect.signature(component.extract).return_annotation)
         named = re.search(r"Vector|Counts|Sequence", annotation)

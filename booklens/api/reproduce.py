@@ -10,6 +10,7 @@ from booklens.evaluation.reproduction import Answer, Experiments, as_markdown, w
 from booklens.extraction.recipe import Recipe
 from booklens.extraction.run import fill_store
 from booklens.extraction.stored import held_recipes
+from booklens.extraction.workers import Workers
 from booklens.files import check_destination, replacing
 from booklens.plugin.registry import registry
 from booklens.progress import bar
@@ -55,7 +56,7 @@ def reproduce(
     names = dict.fromkeys(n for _, cell in cells for each in cell.plugins for n in each.split("+"))
     held = held_recipes(found, corpus.records, names)  # options that the user chose stay
     recipes = [held.get(name) or Recipe(name, registry().modalities[name]) for name in names]
-    fill_store(corpus, found, recipes, None, refit=False).check()
+    fill_store(corpus, found, recipes, Workers()).check()
 
     answers = {}
     with bar("Reproducing", len(cells)) as advance:

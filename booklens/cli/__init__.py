@@ -1,5 +1,6 @@
 """The command line. A command parses, calls the API and prints; it imports the API only then."""
 
+import errno
 import gc
 import io
 import logging
@@ -9,6 +10,7 @@ import sys
 import typer
 
 from booklens.cli import (
+    check,
     datasets,
     demo,
     evaluate,
@@ -35,6 +37,7 @@ for command in (
     demo.demo,
     plugins.plugins,
     text.text,
+    check.check,
     extract.extract,
     fuse.fuse,
     evaluate.evaluate,
@@ -45,6 +48,14 @@ for command in (
     app.command()(command)
 app.add_typer(datasets.app, name="datasets")
 app.add_typer(resources.app, name="resources")
+
+
+def _explained(error: Exception) -> str:
+    if isinstance(error, MemoryError):
+        return "Out of memory. Use fewer --jobs, or fewer modalities at once."
+    if isinstance(error, OSError) and error.errno in (errno.ENOSPC, errno.EDQUOT, errno.EFBIG):
+        return f"{error.strerror}. What was finished is kept: free some space, and run it again."
+    return str(error)
 
 
 def main() -> None:
@@ -59,7 +70,7 @@ def main() -> None:
     except (BooklensError, OSError, MemoryError) as error:
         if os.environ.get("BOOKLENS_TRACEBACK"):
             raise
-        complain(f"Error: {error}" if str(error) else "Error: out of memory.")
+        complain(f"Error: {_explained(error)}")
         sys.exit(getattr(error, "exit_status", 1))
     finally:
         gc.freeze()  # spares the interpreter a last, slow sweep through torch's objects

@@ -21,6 +21,10 @@ def extract(
         int | None, Option(metavar="N", help="Read only each book's first N sentences.")
     ] = None,
     jobs: Annotated[int | None, Option(metavar="N", help="Cores to use.  [default: all]")] = None,
+    isolate: Annotated[
+        bool,
+        Option(" /--no-workers", help="Work in this process, for a debugger.", show_default=False),
+    ] = True,
     refit: Annotated[bool, Option("--refit", help="Learn word vectors and such anew.")] = False,
     store: shared.StorePath = None,
     columns: shared.Columns = None,
@@ -35,6 +39,7 @@ def extract(
             options=shared.pairs(settings),
             max_sentences=max_sentences,
             jobs=jobs,
+            isolate=isolate,
             refit=refit,
         )
     if as_json:

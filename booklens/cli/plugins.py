@@ -8,13 +8,13 @@ from booklens.cli.output import complain, say, say_json, say_table, working
 
 
 def plugins(as_json: AsJson = False) -> None:
-    """List the installed modalities and methods."""
+    """List the installed modalities, methods and readers."""
     with working():
         installed = booklens.list_plugins()
     if as_json:
         say_json(asdict(installed))
     else:
-        listings = installed.modalities + installed.methods
+        listings = installed.modalities + installed.methods + installed.readers
         rows = [
             (each.name, each.kind, each.version, each.package, each.summary) for each in listings
         ]

@@ -7,7 +7,7 @@ from pathlib import Path
 from booklens.corpus.record import Record, plain_id, plain_name
 from booklens.errors import CorpusError
 from booklens.reading.covers import covers_in
-from booklens.reading.source import BOOK_SUFFIXES, Source
+from booklens.reading.source import Source, is_book
 
 _LABEL_FOLDERS = {"success": 1, "failure": 0}
 _LEFT_BY_PROGRAMS = (".", "~$", "__MACOSX")
@@ -15,11 +15,23 @@ _LEFT_BY_PROGRAMS = (".", "~$", "__MACOSX")
 
 def book_files(root: Path) -> Iterator[Source]:
     for folder, subfolders, names in os.walk(root):
+        if ".locks" in subfolders:  # a store, whatever it is called
+            subfolders.clear()
+            continue
         subfolders[:] = sorted(s for s in subfolders if not s.startswith(_LEFT_BY_PROGRAMS))
         covers = covers_in(Path(folder))
         for path in (Path(folder, name) for name in sorted(names)):
-            if path.suffix.lower() in BOOK_SUFFIXES and not path.name.startswith(_LEFT_BY_PROGRAMS):
+            if (
+                is_book(path)
+                and not path.name.startswith(_LEFT_BY_PROGRAMS)
+                and not _is_no_book(path)
+            ):
                 yield Source(path, covers.get(path.stem))
+
+
+def _is_no_book(path: Path) -> bool:
+    """The folder's own read-me, or a page that `explain` wrote beside its folder of plots."""
+    return path.stem.lower() == "readme" or path.with_name(f"{path.stem}-plots").is_dir()
 
 
 def read_folder(root: Path) -> list[Record]:

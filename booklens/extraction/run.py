@@ -7,9 +7,9 @@ from booklens.corpus.corpus import Corpus
 from booklens.errors import BooklensError, DamagedFileError, counted, some
 from booklens.extraction.recipe import Recipe
 from booklens.extraction.tasks import ExtractTask, Failure, FitTask, Job
-from booklens.extraction.workers import Task, core_count, run_here, run_in_workers
+from booklens.extraction.workers import Workers
 from booklens.plugin.resources import ensure_all
-from booklens.progress import bar, notes
+from booklens.progress import notes
 from booklens.store.store import Store
 
 _BATCH_BOOKS = 8
@@ -44,13 +44,22 @@ class Extraction:
 
 
 def fill_store(
-    corpus: Corpus, store: Store, recipes: Sequence[Recipe], jobs: int | None, refit: bool
+    corpus: Corpus, store: Store, recipes: Sequence[Recipe], workers: Workers, refit: bool = False
+) -> Extraction:
+    try:
+        return _fill(corpus, store, recipes, workers, refit)
+    finally:
+        store.sweep()
+
+
+def _fill(
+    corpus: Corpus, store: Store, recipes: Sequence[Recipe], workers: Workers, refit: bool
 ) -> Extraction:
     result = Extraction(store, {recipe.name: Tally() for recipe in recipes})
     recipes = [recipe for recipe in recipes if _has_work(corpus, recipe, result)]
     ensure_all(resource for recipe in recipes for resource in recipe.modality.resources())
 
-    result.failures += _fit(corpus, store, recipes, jobs, refit)
+    result.failures += _fit(corpus, store, recipes, workers, refit)
     unfitted = {r.fit_key for r in recipes for f in result.failures if f.modality == r.name}
     for recipe in recipes:
         if recipe.fit_key in unfitted:
@@ -60,8 +69,8 @@ def fill_store(
     lacking = list(_lacking(corpus, store, recipes, refit, result))
     for limit in dict.fromkeys(recipe.modality.max_workers for recipe in recipes):
         group = tuple(recipe for recipe in recipes if recipe.modality.max_workers == limit)
-        tasks = list(_batches(store, group, lacking, jobs or core_count()))
-        result.failures += _run(f"Extracting {some(r.name for r in group)}", tasks, jobs, limit)
+        tasks = list(_batches(store, group, lacking, workers.cores))
+        result.failures += workers.run(f"Extracting {some(r.name for r in group)}", tasks, limit)
 
     result.failures.sort(key=lambda failure: (failure.book_id, failure.modality))
     for failure in result.failures:
@@ -82,7 +91,7 @@ def _has_work(corpus: Corpus, recipe: Recipe, result: Extraction) -> bool:
 
 
 def _fit(
-    corpus: Corpus, store: Store, recipes: Sequence[Recipe], jobs: int | None, refit: bool
+    corpus: Corpus, store: Store, recipes: Sequence[Recipe], workers: Workers, refit: bool
 ) -> list[Failure]:
     sources = {record.id: record.source for record in corpus if not record.is_test}
     users = {recipe.fit_key: recipe for recipe in recipes if recipe.fit_key}
@@ -92,7 +101,7 @@ def _fit(
         if refit or not store.fit_digest(key)
     ]
     names = some(task.recipe.name for task in tasks)
-    return _run(f"Fitting {names} on {counted(len(sources), 'book')}", tasks, jobs, None)
+    return workers.run(f"Fitting {names} on {counted(len(sources), 'book')}", tasks)
 
 
 def _lacking(
@@ -103,7 +112,6 @@ def _lacking(
             held = store.attribute(record.id, "fingerprint", (recipe.name for recipe in recipes))
         except DamagedFileError:
             notes.warning(f"{store.path(record.id)} is damaged, so it is made again.")
-            store.path(record.id).unlink(missing_ok=True)
             held = {}
         names = []
         for recipe in (recipe for recipe in recipes if recipe.applies_to(record.source)):
@@ -136,13 +144,3 @@ def _batches(
             batch = []
     if batch:
         yield ExtractTask(store, recipes, attributes, tuple(batch))
-
-
-def _run(title: str, tasks: Sequence[Task], jobs: int | None, limit: int | None) -> list[Failure]:
-    if not tasks:
-        return []
-    with bar(title, sum(map(len, tasks))) as advance:
-        if jobs == 1:
-            return run_here(tasks, advance)
-        cores = jobs or core_count()
-        return run_in_workers(tasks, min(cores, limit or cores), cores, advance)

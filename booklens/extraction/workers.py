@@ -3,15 +3,19 @@
 import os
 import signal
 import threading
+import time
 from collections import deque
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import FIRST_COMPLETED, Future, wait
+from contextlib import contextmanager
+from dataclasses import dataclass
 
 import loky
 import psutil
 from loky.process_executor import TerminatedWorkerError
 
 from booklens.extraction.tasks import ExtractTask, Failure, FitTask, forget_extractors
+from booklens.progress import bar
 
 Task = ExtractTask | FitTask
 
@@ -19,11 +23,27 @@ _THREAD_LIMITS = ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS")
 _CRASH = "The worker process died: the plugin crashed it, or it ran out of memory."
 
 
-def core_count() -> int:
-    return int(loky.cpu_count())
+@dataclass(frozen=True)
+class Workers:
+    """Where tasks run. Without `isolate`, in this process: for a debugger, or for a tiny job."""
+
+    jobs: int | None = None
+    isolate: bool = True
+
+    @property
+    def cores(self) -> int:
+        return self.jobs or int(loky.cpu_count())
+
+    def run(self, title: str, tasks: Sequence[Task], limit: int | None = None) -> list[Failure]:
+        if not tasks:
+            return []
+        with bar(title, sum(map(len, tasks))) as advance:
+            if not self.isolate:
+                return _run_here(tasks, advance)
+            return _run_in_workers(tasks, min(self.cores, limit or self.cores), self.cores, advance)
 
 
-def run_here(tasks: Sequence[Task], advance: Callable[[float], None]) -> list[Failure]:
+def _run_here(tasks: Sequence[Task], advance: Callable[[float], None]) -> list[Failure]:
     failures = []
     try:
         for task in tasks:
@@ -34,19 +54,21 @@ def run_here(tasks: Sequence[Task], advance: Callable[[float], None]) -> list[Fa
     return failures
 
 
-def run_in_workers(
+def _run_in_workers(
     tasks: Sequence[Task], workers: int, cores: int, advance: Callable[[float], None]
 ) -> list[Failure]:
     """Each worker is a pool of its own, so a dead one is known by the task that it held."""
     workers = min(workers, len(tasks))
     waiting, failures = deque(tasks), []
+    tried_twice: list[Task] = []
     idle = [_start_worker(cores // workers) for _ in range(workers)]
     busy: dict[Future[list[Failure]], tuple[loky.ProcessPoolExecutor, Task]] = {}
     try:
         while waiting or busy:
             while waiting and idle:
                 task = waiting.popleft()
-                future = idle[-1].submit(task)
+                with _interrupts_held():  # the first task starts the process
+                    future = idle[-1].submit(task)
                 busy[future] = idle.pop(), task
             for future in wait(busy, return_when=FIRST_COMPLETED).done:
                 worker, task = busy.pop(future)
@@ -59,6 +81,11 @@ def run_in_workers(
                 idle.append(_start_worker(cores // workers))
                 if len(pieces := task.pieces()) > 1:
                     waiting.extendleft(pieces)
+                elif not any(
+                    task is each for each in tried_twice
+                ):  # it may have been killed from outside
+                    tried_twice.append(task)
+                    waiting.appendleft(task)
                 else:
                     failures += task.failed(_CRASH)
                     advance(len(task))
@@ -66,6 +93,19 @@ def run_in_workers(
         for worker in idle + [worker for worker, _ in busy.values()]:
             worker.shutdown(kill_workers=True)
     return failures
+
+
+@contextmanager
+def _interrupts_held() -> Iterator[None]:
+    """Hold Ctrl-C back. A process started meanwhile keeps holding it, even while it imports."""
+    if not hasattr(signal, "pthread_sigmask"):
+        yield
+        return
+    before = signal.pthread_sigmask(signal.SIG_BLOCK, {signal.SIGINT})
+    try:
+        yield
+    finally:
+        signal.pthread_sigmask(signal.SIG_SETMASK, before)
 
 
 def _start_worker(threads: int) -> loky.ProcessPoolExecutor:
@@ -81,13 +121,14 @@ def _start_worker(threads: int) -> loky.ProcessPoolExecutor:
 def _follow_parent(pid: int) -> None:
     """Leave Ctrl-C to the parent, end when it does, and keep off its standard output."""
 
-    def watch(parent: psutil.Process) -> None:
+    def watch() -> None:
         try:
+            parent = psutil.Process(pid)
             while parent.is_running() and parent.status() != psutil.STATUS_ZOMBIE:
-                threading.Event().wait(0.2)
+                time.sleep(0.2)
         finally:
             os._exit(1)
 
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     os.dup2(2, 1)
-    threading.Thread(target=watch, args=(psutil.Process(pid),), daemon=True).start()
+    threading.Thread(target=watch, daemon=True).start()

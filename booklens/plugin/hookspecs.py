@@ -9,6 +9,7 @@ import pluggy
 if TYPE_CHECKING:
     from booklens.plugin.method import Method
     from booklens.plugin.modality import Modality
+    from booklens.plugin.reader import Reader
     from booklens.plugin.tables import Table
 
 hookspec = pluggy.HookspecMarker("booklens")
@@ -24,6 +25,12 @@ def booklens_modalities() -> list[Modality]:
 @hookspec
 def booklens_methods() -> list[Method]:
     """The fusion methods that the plugin offers."""
+    raise NotImplementedError
+
+
+@hookspec
+def booklens_readers() -> list[Reader]:
+    """The file formats that the plugin reads."""
     raise NotImplementedError
 
 

@@ -13,6 +13,7 @@ from booklens.plugin import hookspecs
 from booklens.plugin.method import Method
 from booklens.plugin.modality import Modality
 from booklens.plugin.options import Component
+from booklens.plugin.reader import Reader
 from booklens.plugin.tables import Table
 
 Offered = TypeVar("Offered", bound=Component)
@@ -46,6 +47,11 @@ class Catalogue(Generic[Offered]):
             raise PluginError(
                 f"{type(component).__name__} needs a `name` of letters, digits, '-' and '_'."
             )
+
+        if isinstance(component, Reader) and not isinstance(
+            getattr(component, "suffixes", 0), tuple
+        ):
+            raise PluginError(f"{type(component).__name__} needs `suffixes`, such as ('.rtf',).")
 
     def add(self, component: Offered, origin: Origin) -> None:
         self.offers.setdefault(component.name, []).append((component, origin))
@@ -83,6 +89,7 @@ class Registry:
         self.broken: dict[Origin, str] = {}
         self.modalities = Catalogue("modality", Modality, self.broken)
         self.methods = Catalogue("method", Method, self.broken)
+        self.readers = Catalogue("reader", Reader, self.broken)
         self.default_modalities: list[str] = []
         self.tables: list[Table] = []
         for entry in sorted(entry_points(group="booklens"), key=lambda entry: entry.value):
@@ -104,6 +111,7 @@ class Registry:
         offers: list[tuple[Catalogue[Any], Component]] = [
             *((self.modalities, found) for found in _answers(manager.hook.booklens_modalities)),
             *((self.methods, found) for found in _answers(manager.hook.booklens_methods)),
+            *((self.readers, found) for found in _answers(manager.hook.booklens_readers)),
         ]
         for catalogue, component in offers:
             catalogue.check(component)

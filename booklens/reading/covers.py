@@ -4,17 +4,17 @@ from __future__ import annotations
 
 import warnings
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import IO, TYPE_CHECKING
 
 import numpy as np
 
 from booklens.errors import ReadError
+from booklens.reading.limits import MOST_PIXELS
 
 if TYPE_CHECKING:
     from PIL.Image import Image
 
 COVER_SUFFIXES = (".jpg", ".jpeg", ".png", ".webp", ".gif", ".bmp", ".tif", ".tiff")
-MOST_PIXELS = 100_000_000
 _FORMATS = ("JPEG", "PNG", "WEBP", "GIF", "BMP", "TIFF")
 
 
@@ -24,7 +24,7 @@ def covers_in(folder: Path) -> dict[str, Path]:
     return {path.stem: path for path in sorted(pictures, reverse=True)}
 
 
-def read_cover(path: Path) -> Image:
+def read_cover(path: Path, embedded: IO[bytes] | None = None) -> Image:
     """The picture, upright and in RGB, with anything transparent on white."""
     from PIL import Image, ImageOps
 
@@ -32,7 +32,10 @@ def read_cover(path: Path) -> Image:
         f"The cover {path} is over the limit of {MOST_PIXELS // 10**6} megapixels."
     )
     try:
-        with warnings.catch_warnings(action="ignore"), Image.open(path, formats=_FORMATS) as file:
+        with (
+            warnings.catch_warnings(action="ignore"),
+            Image.open(embedded or path, formats=_FORMATS) as file,
+        ):
             if file.width * file.height > MOST_PIXELS:
                 raise too_large
             picture = ImageOps.exif_transpose(file)

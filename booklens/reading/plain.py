@@ -1,12 +1,15 @@
 """Plain text files."""
 
+import re
 from pathlib import Path
 
 import charset_normalizer
 
 from booklens.errors import ReadError
+from booklens.plugin.reader import Document, Reader
+from booklens.reading.limits import check_size
 
-MOST_TEXT_BYTES = 100_000_000
+_HEADER_FIELD = re.compile(r"^(Title|Author): +(\S.*\S)", re.MULTILINE)
 
 
 def decode(data: bytes, path: Path) -> str:
@@ -22,6 +25,17 @@ def decode(data: bytes, path: Path) -> str:
 
 
 def read_plain(path: Path) -> str:
-    if path.stat().st_size > MOST_TEXT_BYTES:
-        raise ReadError(f"{path} is over the limit of {MOST_TEXT_BYTES // 10**6} MB of text.")
+    check_size(path, path.stat().st_size)
     return decode(path.read_bytes(), path)
+
+
+class PlainText(Reader):
+    """Plain text, with the title and author of a header like Project Gutenberg's."""
+
+    name = "text"
+    suffixes = (".txt", ".text")
+
+    def read(self, path: Path) -> Document:
+        text = read_plain(path)
+        fields = dict(_HEADER_FIELD.findall(text[:2000].replace("\r", "\n")))
+        return Document([text], title=fields.get("Title", ""), author=fields.get("Author", ""))

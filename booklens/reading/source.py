@@ -1,19 +1,54 @@
 """A book's files, before they are read."""
 
-from collections.abc import Iterable
+import io
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
-from functools import cached_property, partial
+from functools import cache, cached_property
 from pathlib import Path
+from typing import Any
 
-from booklens.errors import ReadError, UsageError
+from booklens.errors import BooklensError, ReadError, UsageError, describe
 from booklens.files import file_digest
 from booklens.plugin.modality import Part
+from booklens.plugin.reader import Document, Reader
+from booklens.plugin.registry import registry
 from booklens.reading.covers import covers_in, read_cover
-from booklens.reading.plain import read_plain
+from booklens.reading.limits import MOST_UNPACKED_BYTES, check_size
 from booklens.text.book import Book
+from booklens.text.chapters import Chapter, chapters_of
 from booklens.text.cleaning import clean
 
-BOOK_SUFFIXES = (".txt", ".text")
+
+@cache
+def _readers() -> dict[str, Reader]:
+    """By suffix. A plugin's reader takes the place of a built-in one."""
+    offers = [offer for offers in registry().readers.offers.values() for offer in offers]
+    offers.sort(key=lambda offer: offer[1].package != "booklens")
+    return {suffix: reader for reader, _ in offers for suffix in reader.suffixes}
+
+
+def is_book(path: Path) -> bool:
+    return path.suffix.lower() in _readers()
+
+
+def _reader_for(path: Path) -> Reader:
+    if reader := _readers().get(path.suffix.lower() or ".txt"):
+        return reader
+    raise ReadError(
+        f"{path} is in no format that booklens reads. Save it as one of {', '.join(_readers())}."
+    )
+
+
+@contextmanager
+def _reading(path: Path) -> Iterator[Reader]:
+    try:
+        yield _reader_for(path)
+    except BooklensError:
+        raise
+    except Exception as error:  # parsers raise all sorts at a damaged file
+        cause = getattr(error, "strerror", None) or describe(error)
+        raise ReadError(f"Cannot read {path}: {cause}.") from error
 
 
 @dataclass(frozen=True)
@@ -26,40 +61,89 @@ class Source:
     author: str = ""
 
     def open(self) -> Book:
-        """The book. Its text and cover are read when first used, and fail apart."""
-        cover = partial(read_cover, self.cover) if self.cover else None
-        return Book(self._text, cover=cover, title=self.title, author=self.author)
+        """The book. Its parts are read when first used, and fail apart."""
+        return _FileBook(self)
 
-    def _text(self) -> str:
-        if self.path.suffix.lower() not in (*BOOK_SUFFIXES, ""):
-            raise ReadError(f"{self.path} is in no format that booklens reads. Save it as .txt.")
-        try:
-            text = clean(read_plain(self.path))
-        except OSError as error:
-            raise ReadError(f"Cannot read {self.path}: {error.strerror}.") from error
-        if not text:
-            raise ReadError(f"{self.path} is empty, or holds nothing but boilerplate.")
-        return text
+    def embedded_cover(self) -> bytes | None:
+        with suppress(ReadError), _reading(self.path) as reader:  # reading the text will say why
+            return reader.cover(self.path)
+        return None
+
+    @cached_property
+    def has_cover(self) -> bool:
+        return bool(self.cover or self.embedded_cover())
 
     def has(self, parts: Iterable[Part]) -> bool:
-        return any(part == "text" or getattr(self, part) for part in parts)
+        return any(part != "cover" or self.has_cover for part in parts)
 
     @cached_property
     def digests(self) -> dict[Part, str]:
-        """What each part holds now. Content counts, not names or dates, so a corpus can move."""
+        """What each part is made from. Content counts, not names or dates, so a corpus can move."""
+        own = _content(self.path)
+        with suppress(ReadError):
+            reader = _reader_for(self.path)
+            own += f"/{reader.name}/{reader.version}"
         return {
-            "text": _content(self.path),
-            "cover": _content(self.cover) if self.cover else "",
-            "title": self.title,
-            "author": self.author,
+            "text": own,
+            "cover": _content(self.cover) if self.cover else own,
+            "title": self.title or own,
+            "author": self.author or own,
         }
 
 
 def _content(path: Path) -> str:
     try:
+        check_size(path, path.stat().st_size, MOST_UNPACKED_BYTES)
         return file_digest(path)
-    except OSError:
+    except (OSError, ReadError):
         return "unreadable"  # reading it will say why
+
+
+class _FileBook(Book):
+    """What the manifest says of a book counts before what its file does."""
+
+    def __init__(self, source: Source) -> None:
+        self._source = source
+
+    @cached_property
+    def _outcome(self) -> Document | ReadError:
+        try:
+            with _reading(self._source.path) as reader:
+                return reader.read(self._source.path)
+        except ReadError as error:
+            return error  # kept, so that twenty modalities do not each try again
+
+    @property
+    def _document(self) -> Document:
+        if isinstance(self._outcome, ReadError):
+            raise self._outcome
+        return self._outcome
+
+    @cached_property
+    def text(self) -> str:
+        text = clean("\n\n".join(self._document.paragraphs))
+        if not text:
+            raise ReadError(f"{self._source.path} is empty, or holds nothing but boilerplate.")
+        return text
+
+    @cached_property
+    def chapters(self) -> list[Chapter]:
+        return chapters_of(self.text, self._document.paragraphs, self._document.headings)
+
+    @cached_property
+    def title(self) -> str:
+        return self._source.title or self._document.title
+
+    @cached_property
+    def author(self) -> str:
+        return self._source.author or self._document.author
+
+    @cached_property
+    def cover(self) -> Any:
+        if self._source.cover:
+            return read_cover(self._source.cover)
+        embedded = self._source.embedded_cover()
+        return read_cover(self._source.path, io.BytesIO(embedded)) if embedded else None
 
 
 def source_of(path: str | Path, cover: str | Path | None = None) -> Source:

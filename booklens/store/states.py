@@ -14,7 +14,7 @@ from booklens.store import hdf5
 _ARRAY = "$array"
 
 
-def write_state(path: Path, content: str, state: State) -> None:
+def write_state(path: Path, content: str, state: State, *, locked: bool = False) -> None:
     arrays: dict[str, Any] = {}
 
     def as_json(value: Any) -> Any:
@@ -29,7 +29,7 @@ def write_state(path: Path, content: str, state: State) -> None:
         return {_ARRAY: name, "checksum": hdf5.checksum(value)}
 
     text = json.dumps(state, default=as_json)
-    with replacing(path) as draft, hdf5.writing(draft, content) as file:
+    with replacing(path, locked=locked) as draft, hdf5.writing(draft, content) as file:
         file.attrs["digest"] = json_digest(text)
         file["state"] = np.bytes_(text)
         for name, array in arrays.items():

@@ -92,6 +92,12 @@ class Store:
         with FileLock(locks / name):
             yield
 
+    def sweep(self) -> None:
+        """Remove the drafts of writers that were killed. A living writer's draft is waited for."""
+        for draft in [*self.folder.glob(".*.h5.draft"), *self.folder.glob("fitted/.*.h5.draft")]:
+            with self._lock(draft.with_name(draft.name[1:].removesuffix(".draft"))):
+                draft.unlink(missing_ok=True)
+
     def note_skipped(self, name: str) -> None:
         """Remember a modality that was asked for and that no book could have."""
         (self.folder / "skipped").mkdir(parents=True, exist_ok=True)
@@ -120,4 +126,4 @@ class Store:
 
     def write_fit(self, key: str, state: State, book_ids: list[str]) -> None:
         self._fit_path(key).parent.mkdir(parents=True, exist_ok=True)
-        write_state(self._fit_path(key), "fit", {"books": book_ids, "state": state})
+        write_state(self._fit_path(key), "fit", {"books": book_ids, "state": state}, locked=True)

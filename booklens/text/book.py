@@ -2,12 +2,12 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
 from functools import cached_property
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
+from booklens.text.chapters import Chapter, chapters_of
 from booklens.text.cleaning import clean
 from booklens.text.sentences import sentence_bounds
 from booklens.text.sharing import Sharing
@@ -21,32 +21,36 @@ class Book(Sharing):
     """Text, cover, title and author; never a label, a rating or a genre.
 
     Everything is worked out on first use and kept, so that any number of modalities share one
-    read and one tokenisation. In place of `text`, which is cleaned here, readers pass a function
-    that loads clean text; `cover` may be such a function too.
+    read and one tokenisation.
     """
 
     def __init__(
-        self,
-        text: str | Callable[[], str],
-        *,
-        cover: Image | Callable[[], Image] | None = None,
-        title: str = "",
-        author: str = "",
+        self, text: str, *, cover: Image | None = None, title: str = "", author: str = ""
     ) -> None:
-        self._text = text
-        self._cover = cover
-        self.title = title
-        self.author = author
+        self._typed, self._cover, self._title, self._author = text, cover, title, author
 
     @cached_property
     def text(self) -> str:
         """The cleaned text: a paragraph a line, with an empty line between."""
-        return self._text() if callable(self._text) else clean(self._text)
+        return clean(self._typed)
 
     @cached_property
     def cover(self) -> Image | None:
         """The cover as an upright RGB picture, if the book has one."""
-        return self._cover() if callable(self._cover) else self._cover
+        return self._cover
+
+    @cached_property
+    def title(self) -> str:
+        return self._title
+
+    @cached_property
+    def author(self) -> str:
+        return self._author
+
+    @cached_property
+    def chapters(self) -> list[Chapter]:
+        """The text in order, divided where the file marks chapters or headings were typed."""
+        return chapters_of(self.text, (), ())
 
     @cached_property
     def paragraphs(self) -> list[str]:
@@ -87,10 +91,22 @@ class Book(Sharing):
 
     def opening(self, sentences: int) -> Book:
         """The same book, ending after its first `sentences` sentences."""
+        return _Opening(self, sentences)
 
-        def shortened() -> str:
-            if sentences >= len(self.sentence_bounds) - 1:
-                return self.text
-            return self.text[: self.tokens.ends[self.sentence_bounds[sentences] - 1]]
 
-        return Book(shortened, cover=self._cover, title=self.title, author=self.author)
+class _Opening(Book):
+    def __init__(self, whole: Book, sentences: int) -> None:
+        self._whole, self._sentences = whole, sentences
+
+    @cached_property
+    def text(self) -> str:
+        bounds = self._whole.sentence_bounds
+        if self._sentences >= len(bounds) - 1:
+            return self._whole.text
+        return self._whole.text[: self._whole.tokens.ends[bounds[self._sentences] - 1]]
+
+    def __getattr__(self, name: str) -> Any:
+        # The cover, title and author are the whole book's, and are read only if they are used.
+        if name in ("_cover", "_title", "_author"):
+            return getattr(self._whole, name[1:])
+        raise AttributeError(name)

@@ -1,0 +1,109 @@
+"""Looking a corpus over before any long job."""
+
+import json
+from collections import Counter, defaultdict
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from booklens.api.arguments import CorpusLike, corpus_and_store
+from booklens.corpus.record import Record
+from booklens.errors import BooklensError, DamagedFileError, ReadError
+from booklens.extraction.recipe import Recipe
+from booklens.files import digest
+from booklens.progress import bar
+from booklens.store.store import Store
+from booklens.text.language import is_foreign
+
+_LABELS = {1: "liked", 0: "not liked", None: "unlabelled"}
+
+
+@dataclass
+class Checkup:
+    """What is in a corpus and its store, with books by id.
+
+    Attributes:
+        duplicates: groups of books with one text.
+        counts: by genre, how many books are liked, not liked, unlabelled, and test books.
+        store: by modality, how many books are current, out of date, and missing.
+    """
+
+    books: int
+    unreadable: dict[str, str] = field(default_factory=dict)
+    broken_covers: dict[str, str] = field(default_factory=dict)
+    without_cover: list[str] = field(default_factory=list)
+    not_english: list[str] = field(default_factory=list)
+    duplicates: list[list[str]] = field(default_factory=list)
+    counts: dict[str, dict[str, int]] = field(default_factory=dict)
+    store: dict[str, dict[str, int]] = field(default_factory=dict)
+    store_faults: list[str] = field(default_factory=list)
+
+    @property
+    def is_sound(self) -> bool:
+        """Whether `extract` and `fuse` will find every file readable."""
+        return not (self.unreadable or self.broken_covers or self.store_faults)
+
+
+def check(corpus: CorpusLike = ".", *, store: str | Path | None = None) -> Checkup:
+    """Read every book, cover and stored value once, and change nothing."""
+    corpus, found = corpus_and_store(corpus, store)
+    checkup = Checkup(len(corpus))
+    by_text: dict[str, list[str]] = defaultdict(list)
+    made: dict[str, dict[str, tuple[str, str]]] = defaultdict(dict)
+    with bar("Checking", len(corpus)) as advance:
+        for record in corpus:
+            if text_digest := _check_files(record, checkup):
+                by_text[text_digest].append(record.id)
+            counts = checkup.counts.setdefault(
+                record.genre, dict.fromkeys([*_LABELS.values(), "test"], 0)
+            )
+            counts[_LABELS[record.label]] += 1
+            counts["test"] += record.is_test
+            try:
+                for name, entry in found.read(record.id).items():
+                    made[name][record.id] = (
+                        entry.attributes["recipe"],
+                        entry.attributes["fingerprint"],
+                    )
+            except DamagedFileError as error:
+                checkup.store_faults.append(str(error))
+            advance(1)
+    checkup.duplicates = [ids for ids in by_text.values() if len(ids) > 1]
+    checkup.counts = dict(sorted(checkup.counts.items()))
+    for name, held in sorted(made.items()):
+        try:
+            checkup.store[name] = _tally(name, held, corpus.records, found)
+        except BooklensError as error:
+            checkup.store_faults.append(f"{name}: {error}")
+    return checkup
+
+
+def _check_files(record: Record, checkup: Checkup) -> str | None:
+    """Note what is wrong with a book's files, and give its text's digest."""
+    book = record.source.open()
+    try:
+        if book.cover is None:
+            checkup.without_cover.append(record.id)
+    except ReadError as error:
+        checkup.broken_covers[record.id] = str(error)
+    try:
+        if is_foreign(book):
+            checkup.not_english.append(record.id)
+    except ReadError as error:
+        checkup.unreadable[record.id] = str(error)
+        return None
+    return digest(book.text.encode())
+
+
+def _tally(
+    name: str, held: dict[str, tuple[str, str]], records: list[Record], store: Store
+) -> dict[str, int]:
+    commonest = Counter(description for description, _ in held.values()).most_common(1)[0][0]
+    recipe = Recipe.rebuilt(name, json.loads(commonest)).with_fit_in(store)
+    tally = dict.fromkeys(("current", "out of date", "missing"), 0)
+    for record in (record for record in records if recipe.applies_to(record.source)):
+        if record.id not in held:
+            tally["missing"] += 1
+        else:
+            is_current = held[record.id][1] == recipe.fingerprint(record.source)
+            tally["current" if is_current else "out of date"] += 1
+    return tally

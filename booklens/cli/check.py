@@ -1,0 +1,46 @@
+from dataclasses import asdict
+from pathlib import Path
+
+from typer import Exit
+
+import booklens
+from booklens.cli import options as shared
+from booklens.cli.output import say, say_json, say_table, working
+from booklens.errors import counted, some
+
+
+def check(
+    corpus: shared.CorpusPath = Path(),
+    store: shared.StorePath = None,
+    columns: shared.Columns = None,
+    as_json: shared.AsJson = False,
+) -> None:
+    """Look a corpus and its store over, before any long job."""
+    with working():
+        found = booklens.check(booklens.Corpus(corpus, shared.pairs(columns)), store=store)
+    if as_json:
+        say_json(asdict(found))
+    else:
+        _say_counts("genre", found.counts)
+        say(f"\n{counted(found.books, 'book')} in all.")
+        for title, lines in {
+            "Unreadable": [f"{book}: {why}" for book, why in found.unreadable.items()],
+            "Broken covers": [f"{book}: {why}" for book, why in found.broken_covers.items()],
+            "Duplicate texts (one of each is used)": [" = ".join(ids) for ids in found.duplicates],
+            "Not English": found.not_english,
+            "Faults in the store": found.store_faults,
+        }.items():
+            say("\n  ".join([f"{title}: {len(lines) or 'none'}", *lines]))
+        examples = f" ({some(found.without_cover)})" if found.without_cover else ""
+        say(f"Without a cover: {len(found.without_cover) or 'none'}{examples}\n")
+        if found.store:
+            _say_counts("in the store", found.store)
+        else:
+            say("The store is empty. 'booklens extract' fills it.")
+    if not found.is_sound:
+        raise Exit(1)
+
+
+def _say_counts(corner: str, rows: dict[str, dict[str, int]]) -> None:
+    body = [[name or "none", *counts.values()] for name, counts in rows.items()]
+    say_table([[corner, *next(iter(rows.values()))], *body])

@@ -1,0 +1,14 @@
+"""The readers that ship with booklens. They register as a plugin's would."""
+
+from booklens.plugin.hookspecs import hookimpl
+from booklens.plugin.reader import Reader
+from booklens.reading.epub import Epub
+from booklens.reading.markup import Html, Markdown
+from booklens.reading.pdf import Pdf
+from booklens.reading.plain import PlainText
+from booklens.reading.word import Docx
+
+
+@hookimpl
+def booklens_readers() -> list[Reader]:
+    return [PlainText(), Epub(), Docx(), Pdf(), Markdown(), Html()]

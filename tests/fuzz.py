@@ -1,0 +1,92 @@
+"""Coverage-guided fuzzing of the text and manifest code. Not part of the test run.
+
+pip install atheris && python tests/fuzz.py -max_total_time=600
+"""
+
+import sys
+import tempfile
+from contextlib import suppress
+from pathlib import Path
+
+import atheris
+
+# numba cannot compile instrumented functions, so those modules are loaded first.
+import booklens.text.paragraphs
+import booklens.text.sentences
+
+with atheris.instrument_imports(include=["booklens"]):
+    import booklens.corpus.corpus
+    import booklens.reading.formats
+    import booklens.text.chapters
+
+PIECES = [
+    *(
+        "\n",
+        "\n\n",
+        "\r\n",
+        "  ",
+        "--",
+        " - ",
+        "...",
+        '"',
+        "Mr. ",
+        "Chapter 1",
+        "[Illustration",
+        "]",
+    ),
+    *(
+        "*** START OF THE PROJECT GUTENBERG EBOOK A ***",
+        "End of Project Gutenberg's",
+        "Produced by A",
+    ),
+    *(
+        "Transcriber's Note:",
+        "*END*THE SMALL PRINT!",
+        "spelling",
+        "<p>",
+        "</p>",
+        "<pre>",
+        "<h1>",
+        "# ",
+    ),
+    *(
+        "path",
+        "a.txt",
+        "rating",
+        "label",
+        "id",
+        "cover",
+        "split",
+        ",",
+        ";",
+        "3,5",
+        "\u2014",
+        "\u0301",
+    ),
+]
+FOLDER = Path(tempfile.mkdtemp())
+(FOLDER / "a.txt").write_text("A book.")
+
+
+def check_book(path):
+    book = booklens.read_book(path)
+    assert booklens.Book(book.text).text == book.text
+    for parts in (book.sentences, [chapter.text for chapter in book.chapters]):
+        assert "".join("".join(parts).split()) == "".join(book.text.split())
+    assert book.tokens.keys.tolist() == booklens.keys_of(book.tokens).tolist()
+
+
+def one_input(data):
+    kind, raw = data[:1], data[1:]
+    if kind >= b"\x20":  # low bytes stand for the phrases that the code looks for
+        raw = b"".join(
+            PIECES[byte].encode() if byte < len(PIECES) else bytes([byte]) for byte in raw
+        )
+    path = FOLDER / ("b.txt", "books.csv", "b.html", "b.md")[sum(kind) % 4]
+    path.write_bytes(raw)
+    with suppress(booklens.BooklensError):
+        booklens.Corpus(path) if path.suffix == ".csv" else check_book(path)
+
+
+atheris.Setup(sys.argv, one_input)
+atheris.Fuzz()
