@@ -70,7 +70,7 @@ FOLDER = Path(tempfile.mkdtemp())
 
 def check_book(path):
     book = booklens.read_book(path)
-    assert booklens.Book(book.text).text == book.text
+    assert booklens.Book(book.text).text == book.text, (path.read_bytes(), book.text)
     for parts in (book.sentences, [chapter.text for chapter in book.chapters]):
         assert "".join("".join(parts).split()) == "".join(book.text.split())
     assert book.tokens.keys.tolist() == booklens.keys_of(book.tokens).tolist()

@@ -14,6 +14,7 @@ _FRONT = 12  # paragraphs in which a credit may stand
 _LONGEST_NOTE = 2_000  # characters in a paragraph of boilerplate
 _LONGEST_CREDIT = 800
 _LONGEST_HEADER = 30_000
+_MOST_PASSES = 20
 _LONGEST_ERRATA = 12_000
 
 _MARK = re.compile(
@@ -69,11 +70,22 @@ _SHAKESPEARE_NOTICE = re.compile(r"<<THIS ELECTRONIC VERSION[^<>]{0,1000}>>")
 
 
 def strip_boilerplate(text: str) -> str:
-    text = _without_small_print(_between_marks(text))
+    # A cut may uncover more, such as a credit that stood behind a note.
+    for _ in range(_MOST_PASSES):
+        before, text = text, _one_pass(text)
+        if len(text) == len(before):
+            break
+    return text
+
+
+def _one_pass(text: str) -> str:
+    mentions = _paragraphs_with(text, "gutenberg")
+    text = _between_marks(text, mentions)
+    text = _without(text, [*_small_print(text)])
     for pattern in (_INSERT, _SHAKESPEARE_NOTICE):
         text = _without(text, [match.span() for match in pattern.finditer(text)])
     text = _without(text, [*_notes(text)])
-    text = _without(text, [*_licence_paragraphs(text)])
+    text = _without(text, [*_licence_paragraphs(text)] if mentions else [])
     return _without(text, [*_credits(text)])
 
 
@@ -101,11 +113,11 @@ def _paragraphs_from(text: str, start: int) -> Iterator[tuple[int, int]]:
         start = end + len(_PARAGRAPH_END)
 
 
-def _between_marks(text: str) -> str:
+def _between_marks(text: str, mentions: list[tuple[int, int]]) -> str:
     """What lies between start and end marks. A file of several volumes has several pairs."""
     volumes: list[str] = []
     opened: int | None = 0
-    for start, end in _paragraphs_with(text, "gutenberg"):
+    for start, end in mentions:
         for mark in _MARK.finditer(text[start:end]):
             if mark["start"]:
                 if opened:
@@ -116,19 +128,18 @@ def _between_marks(text: str) -> str:
                 opened = None
     if opened is not None:
         volumes.append(text[opened:])
-    stripped = (volume.strip() for volume in volumes)
-    return _PARAGRAPH_END.join(_without(v, [*_credits(v)]) for v in stripped if v)
+    kept = (_without(volume, [*_credits(volume)]) for volume in map(str.strip, volumes))
+    return _PARAGRAPH_END.join(filter(None, kept))
 
 
-def _without_small_print(text: str) -> str:
-    """The licence of the 1990s, which closes the header or follows the book."""
-    closing = _SMALL_PRINT.search(text)
-    if not closing:
-        return text
-    opening = _SMALL_PRINT_START.search(text, 0, closing.start())
-    if closing.start() < _LONGEST_HEADER and closing.end() < len(text):
-        return _without(text, [(0, closing.end())])
-    return _without(text, [((opening or closing).start(), closing.end())])
+def _small_print(text: str) -> Iterator[tuple[int, int]]:
+    """The licence of the 1990s, which closes the header or follows a volume."""
+    position = 0
+    for closing in _SMALL_PRINT.finditer(text):
+        opening = _SMALL_PRINT_START.search(text, position, closing.start())
+        ends_header = not position and closing.start() < _LONGEST_HEADER and closing.end() < len(text)
+        yield 0 if ends_header else (opening or closing).start(), closing.end()
+        position = closing.end()
 
 
 def _licence_paragraphs(text: str) -> Iterator[tuple[int, int]]:
