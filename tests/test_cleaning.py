@@ -107,6 +107,35 @@ def test_a_story_keeps_its_own_sentences(sentence):
     assert clean(text) == text
 
 
+@pytest.mark.parametrize(
+    ("typed", "expected"),
+    [
+        (f"{START}End of Project Gutenberg's book", ""),
+        (f"{START}\n\nOne.{START}Produced by A\n\n{START}Two.", "One.\n\nTwo."),
+        ("*END*THE SMALL PRINT!\n\nOne.\n\n" * 30, "\n\n".join(["One."] * 30)),
+    ],
+    ids=["uncovered by a cut", "an empty volume", "repeated small print"],
+)
+def test_what_fuzzing_found(typed, expected):
+    assert clean(typed) == expected
+
+
+@given(
+    st.lists(
+        st.sampled_from(['"Yes," ', "it's ", "so--", "well... ", "café ", "Ada. ", "\n\n"])
+    ).map("".join)
+)
+def test_typography_makes_no_difference(text):
+    fancy = (
+        text.replace('"Y', "“Y")
+        .replace('"', "”")
+        .replace("'", "’")
+        .replace("--", " — ")
+        .replace("...", "…")
+    )
+    assert clean(unicodedata.normalize("NFD", fancy).replace(" ", "\xa0")) == clean(text)
+
+
 PIECES = [*"ab A.,-_'\"\n\r\t—–…“’é\u0301\xad\xa0[]1", "\n\n", "[Illustration]", " - "]
 
 

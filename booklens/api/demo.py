@@ -2,6 +2,7 @@
 
 from pathlib import Path
 
+from booklens.api.explain import explain
 from booklens.api.extract import extract
 from booklens.api.fuse import Fusion, fuse
 from booklens.corpus.synthetic import write_synthetic
@@ -12,7 +13,7 @@ _MARK = ".booklens-demo"
 
 
 def demo(folder: str | Path = "booklens-demo") -> Fusion:
-    """Write a small synthetic corpus, extract the default modalities, and train on them."""
+    """Write a small synthetic corpus, train on its default modalities, and explain the model."""
     folder = Path(folder)
     is_taken = folder.exists() and (folder.is_file() or any(folder.iterdir()))
     if is_taken and not (folder / _MARK).exists():
@@ -22,4 +23,6 @@ def demo(folder: str | Path = "booklens-demo") -> Fusion:
         (folder / _MARK).touch()
         write_synthetic(folder)
     extract(folder).check()
-    return fuse(folder, plugins=registry().default_modalities)
+    fusion = fuse(folder, plugins=registry().default_modalities)
+    explain(fusion.model, folder, out=folder / "explanation.html")
+    return fusion

@@ -33,6 +33,7 @@ _LICENCE = re.compile(
     r"|this project gutenberg|(?-i:PROJECT GUTENBERG)",
     re.IGNORECASE,
 )
+_FILE_LINK = re.compile(r"gutenberg\.(?:org|net)/(?:files|dirs)/\d")
 _STORY = re.compile(r"""^["']|\b(?:said|asked|replied|[Ss]?[Hh]e|him|her|my|me|I [a-z]+)\b""")
 _CREDIT = re.compile(
     r"(?:(?:Produced|Transcribed|Scanned(?: and proofed)?) by:? (?:[A-Z]|an anon|the [A-Z])"
@@ -137,7 +138,9 @@ def _small_print(text: str) -> Iterator[tuple[int, int]]:
     position = 0
     for closing in _SMALL_PRINT.finditer(text):
         opening = _SMALL_PRINT_START.search(text, position, closing.start())
-        ends_header = not position and closing.start() < _LONGEST_HEADER and closing.end() < len(text)
+        ends_header = (
+            not position and closing.start() < _LONGEST_HEADER and closing.end() < len(text)
+        )
         yield 0 if ends_header else (opening or closing).start(), closing.end()
         position = closing.end()
 
@@ -146,7 +149,8 @@ def _licence_paragraphs(text: str) -> Iterator[tuple[int, int]]:
     for start, end in _paragraphs_with(text, "gutenberg"):
         paragraph = text[start:end]
         is_short = len(paragraph) < _LONGEST_NOTE
-        if is_short and _LICENCE.search(paragraph) and not _STORY.search(paragraph):
+        is_licence = _LICENCE.search(paragraph) and not _STORY.search(paragraph)
+        if is_short and (is_licence or _FILE_LINK.search(paragraph)):
             yield start, end
 
 

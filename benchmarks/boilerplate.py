@@ -1,0 +1,46 @@
+"""Lists what might be boilerplate left in the books, and what might be story cut from them."""
+
+import re
+
+import booklens
+from booklens.reading.plain import read_plain
+from booklens.text import cleaning
+from harness import parser_for
+
+LEFT = re.compile(
+    r"gutenberg(?:-tm| licen|\.org)|small print!|\[illustration|^produced by|e-?text prepared"
+    r"|proofreading team|distributed proofread|pgdp|^\W{0,9}transcriber'?s'? note",
+    re.IGNORECASE | re.MULTILINE,
+)
+SHOP_TALK = re.compile(
+    r"gutenberg|e-?(?:text|book)|transcri|proofr|illustration|picture:|decoration|produced|scanned"
+    r"|typo|spelling|punctuation|hyphen|corrected|changed|original|italic|error"
+    r"|\bp(?:age|g?\.) ?\d|->",
+    re.IGNORECASE,
+)
+
+corpus = booklens.Corpus(parser_for(__doc__).parse_args().corpus)
+strip = cleaning.strip_boilerplate
+cleaning.strip_boilerplate = lambda text: text
+total = removed = left = doubtful = 0
+for record in corpus:
+    whole = cleaning.clean(read_plain(record.source.path))
+    kept = strip(whole)
+    total, removed = total + len(whole), removed + len(whole) - len(kept)
+    for match in LEFT.finditer(kept):
+        left += 1
+        print(f"left in {record.id}: {kept[max(match.start() - 40, 0) : match.end() + 40]!r}")
+    staying, in_brackets = set(kept.split("\n\n")), 0
+    for paragraph in whole.split("\n\n"):
+        is_caption = in_brackets > 0
+        if paragraph not in staying:
+            in_brackets += paragraph.count("[") - paragraph.count("]")
+            if len(paragraph) > 80 and not is_caption and not SHOP_TALK.search(paragraph):
+                doubtful += 1
+                print(f"cut from {record.id}: {paragraph[:110]!r}")
+        else:
+            in_brackets = 0
+print(
+    f"{len(corpus)} books; {removed / total:.2%} of the text cut; "
+    f"{left} traces left; {doubtful} cuts to read"
+)
