@@ -61,10 +61,7 @@ for name, run in (("svm-st", ours), ("GridSearchCV", theirs)):
         f1_score(labels[held], predicted, average="weighted"),
         accuracy_score(labels[held], predicted),
     )
-    print(
-        f"{name}: {seconds[-1]:.1f} s, weighted F1 {f1:.3f}, accuracy {accuracy:.3f}, {chosen}",
-        flush=True,
-    )
-print(
-    f"{seconds[1] / seconds[0]:.0f}x; they agree on {np.sum(answers[0] == answers[1])} of {len(held)} books"
-)
+    scores = f"weighted F1 {f1:.3f}, accuracy {accuracy:.3f}"
+    print(f"{name}: {seconds[-1]:.1f} s, {scores}, {chosen}", flush=True)
+agreed = np.sum(answers[0] == answers[1])
+print(f"{seconds[1] / seconds[0]:.0f}x; they agree on {agreed} of {len(held)} books")

@@ -56,7 +56,7 @@ def test_a_stanza_is_a_paragraph():
 
 
 def test_control_characters_are_removed():
-    assert clean("a \x1b[31mred\x07 \x9bword") == "a [31mred word"
+    assert clean("a \x1b[31mred\x07 \x9bword") == "a red word"
 
 
 START = "*** START OF THE PROJECT GUTENBERG EBOOK THE\nGREY HORSE ***"

@@ -46,8 +46,9 @@ def summary(corpus):
         CLEAN.replace("/", "\\").encode(),
         CLEAN.replace(",1,", ",Yes,").replace(",0,", ",FAILURE,").encode(),
         CLEAN.replace(",1,", ",,").replace(",0,", ",NA,").encode(),
+        CLEAN.replace("drama", "Drama.").replace("science f", "science\xa0f").encode(),
     ],
-    ids=range(10),
+    ids=range(11),
 )
 def test_a_manifest_as_people_save_it(folder, saved):
     (folder / "books.csv").write_bytes(saved)

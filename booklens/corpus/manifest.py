@@ -95,9 +95,10 @@ class _RowReader:
         )
         if label is None and rating is not None:
             label = int(rating >= LIKED_FROM)
+        title, author = (" ".join(cells.get(name, "").split()) for name in ("title", "author"))
         return Record(
             id=self._unique_id(cells.get("id") or (path.stem if path else "")),
-            source=Source(path or Path(), cover, cells.get("title", ""), cells.get("author", "")),
+            source=Source(path or Path(), cover, title, author),
             genre="" if is_blank(genre := cells.get("genre", "")) else plain_name(genre),
             rating=rating,
             label=label,

@@ -37,8 +37,10 @@ class Record:
 
 
 def plain_name(text: str) -> str:
-    """One spelling for a genre or a header, however its case and spaces were typed."""
-    return " ".join(unicodedata.normalize("NFKC", text).replace("_", " ").casefold().split())
+    """One spelling for a genre or a header, however its case, spaces and last stop were typed."""
+    return " ".join(
+        unicodedata.normalize("NFKC", text).replace("_", " ").casefold().split()
+    ).rstrip(".")
 
 
 def plain_id(text: str) -> str:

@@ -17,6 +17,8 @@ _ROWS_ABOVE_HEADER = 20
 
 def read_table(path: Path, key: str) -> tuple[list[str], list[tuple[int, list[str]]]]:
     """The header, which is the row that names the column `key`, and the numbered rows under it."""
+    if not path.stat().st_size:
+        raise CorpusError(f"{path} is empty. It needs a header with a column named {key!r}.")
     candidates = [
         (sum(map(bool, row)), -at, rows)
         for rows in _readings(path)

@@ -12,10 +12,12 @@ from booklens.scoring.metrics import Array
 
 
 def group_baselines(train: Dataset, test: Dataset) -> dict[str, Array]:
-    """The classes' shares among all training books, those of the genre, and those of the author."""
+    """The commonest class, the classes' shares in the book's genre, and those of its author."""
     classes = np.eye(train.class_count)[train.labels]
-    shares = {"majority": np.tile(classes.mean(0), (len(test), 1))}
-    by_genre = _group_means(train.genres, classes, test.genres, shares["majority"])
+    overall = np.tile(classes.mean(0), (len(test), 1))
+    # A vote and not a share: shares that differ by fold would pull the pooled AUC below chance.
+    shares = {"majority": np.eye(train.class_count)[overall.argmax(1)]}
+    by_genre = _group_means(train.genres, classes, test.genres, overall)
     if not train.target.genres:
         shares["genre"] = by_genre
     if any(authors := _authors(train)):

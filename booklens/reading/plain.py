@@ -18,9 +18,11 @@ def decode(data: bytes, path: Path) -> str:
     match = charset_normalizer.from_bytes(
         data, cp_isolation=["utf_8", "utf_16", "cp1252"], threshold=1.0
     ).best()
-    text = str(match) if match is not None else "\0"
-    if "\0" in text:
-        raise ReadError(f"{path} is not text in UTF-8, UTF-16 or Windows-1252. Save it as UTF-8.")
+    if match is None or "\0" in (text := str(match)):
+        cause = (
+            "it has NUL bytes, as binary files do" if b"\0" in data else "its encoding is unknown"
+        )
+        raise ReadError(f"{path} is not text: {cause}. Save it as plain text in UTF-8.")
     return text
 
 

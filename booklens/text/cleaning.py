@@ -7,6 +7,7 @@ from booklens.text.gutenberg import strip_boilerplate
 from booklens.text.paragraphs import reflow
 
 _INVISIBLE = re.compile("[_\x00-\x08\x0e-\x1f\x7f-\x84\x86-\x9f\xad\u200b-\u200f\u2060\ufeff]")
+_COLOUR_CODE = re.compile("\x1b\\[[0-9;]{0,20}m")
 _NUMBER_RANGE = re.compile("\u2013(?<=[0-9]\u2013)(?=[0-9])")
 _PLAIN_FORMS = {
     "'": "\u2018\u2019\u201a\u201b\u02bc\u2039\u203a",
@@ -22,6 +23,7 @@ _ASCII_INVISIBLE = bytes(code for code in range(128) if _INVISIBLE.match(chr(cod
 
 def clean(text: str) -> str:
     """The author's text in plain typography: a paragraph a line, with an empty line between."""
+    text = _COLOUR_CODE.sub("", text)
     if not text.isascii():
         text = _plain_typography(text)
     data = text.encode(errors="ignore")
