@@ -71,7 +71,6 @@ def test_a_corpus_in_which_only_some_books_have_a_cover(needs, real_data, extrac
     ]
     assert (done.modalities["vgg"].extracted, done.modalities["char5"].extracted) == (36, 120)
 
-    (extracted / "books" / "book-100.jpg").unlink()
     fusion = booklens.fuse(extracted, plugins="unigram,vgg")
     result = fusion.result
     assert list(result.attention[:, 1] > 0) == [

@@ -83,6 +83,12 @@ def test_a_copy_of_a_training_text_is_not_scored(extracted, caplog):
     assert f"{copy} (as {original.id})" in caplog.text
 
 
+def test_an_unreadable_book_does_not_hold_the_others_up(extracted, caplog):
+    (extracted / "books" / "book-005.txt").write_text("")
+    assert booklens.fuse(extracted, "svm-st", "unigram", final=True).to_dict()["n_train"] == 119
+    assert "book-005.txt is empty" in caplog.text
+
+
 def test_a_genre_that_training_never_saw(extracted, caplog):
     stranger = min(held_out(extracted))
     edit_manifest(

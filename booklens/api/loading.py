@@ -61,9 +61,9 @@ def load_dataset(
     if not (inputs := list(dict.fromkeys(filter(None, kept)))):
         raise TrainingError("No modality is left to train on. Choose others with --plugins.")
     digests, lengths = zip(*stored.texts(), strict=True)
-    return _without_copies(
-        Dataset(records, inputs, recipes, values, target, sides, lengths), digests
-    )
+    data = Dataset(records, inputs, recipes, values, target, sides, lengths)
+    readable = np.flatnonzero([record.id not in stored.unreadable for record in records])
+    return _without_copies(data.take(readable), [digests[at] for at in readable])
 
 
 def _without_copies(data: Dataset, digests: Sequence[str]) -> Dataset:
@@ -78,7 +78,7 @@ def _without_copies(data: Dataset, digests: Sequence[str]) -> Dataset:
     ]
     if copies:
         notes.warning(f"Leaving out {counted(len(copies), 'duplicate text')}: {some(copies)}.")
-    return data.take(np.array(sorted(first.values())))
+    return data.take(np.array(sorted(first.values()), int))
 
 
 def note_fits_that_saw(data: Dataset, store: Store) -> None:

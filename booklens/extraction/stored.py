@@ -6,11 +6,11 @@ from collections.abc import Collection, Container, Mapping, Sequence
 from contextlib import suppress
 
 from booklens.corpus.record import Record
-from booklens.errors import DamagedFileError, StoreError, counted, some, unknown
+from booklens.errors import DamagedFileError, ReadError, StoreError, counted, some, unknown
 from booklens.extraction.recipe import Recipe
 from booklens.plugin.features import Feature
 from booklens.plugin.registry import registry
-from booklens.progress import bar
+from booklens.progress import bar, notes
 from booklens.store.datasets import Entry
 from booklens.store.store import Store
 
@@ -28,6 +28,7 @@ class StoredFeatures:
             raise StoreError(
                 f"The store {store.folder} holds nothing for these books. Run '{command}' first."
             )
+        self.unreadable: set[str] = set()
         self._entries = []
         self._descriptions: dict[str, Counter[str]] = defaultdict(Counter)
         with bar("Reading the store", len(records)) as advance:
@@ -60,12 +61,11 @@ class StoredFeatures:
             if not recipe.applies_to(record.source):
                 continue
             found = self._entries[at].get(recipe.name)
-            if found is None:
-                faults.setdefault("missing", []).append(record.id)
-            elif found.attributes["fingerprint"] != recipe.fingerprint(record.source):
-                faults.setdefault("out of date, or made with other options,", []).append(record.id)
-            else:
+            if found and found.attributes["fingerprint"] == recipe.fingerprint(record.source):
                 values[at] = found.feature
+            elif faults or not self._is_unreadable(record, recipe):
+                why = "out of date, or made with other options," if found else "missing"
+                faults.setdefault(why, []).append(record.id)
         if faults:
             causes = (
                 f"{why} for {counted(len(ids), 'book')} ({some(ids)})"
@@ -74,9 +74,21 @@ class StoredFeatures:
             raise StoreError(
                 f"{recipe.name} is {' and '.join(causes)}. "
                 f"Run '{self._command} {recipe.arguments}'. "
-                "If a book fails there, mend it or take it out of the corpus."
+                "If a book fails there, take it out of the corpus, or leave the modality out."
             )
         return values
+
+    def _is_unreadable(self, record: Record, recipe: Recipe) -> bool:
+        """No extraction will mend such a book, so it must not hold the others up."""
+        book, part = record.source.open(), "text" if "text" in recipe.modality.reads else "cover"
+        try:
+            getattr(book, part)
+        except ReadError as error:
+            if part == "text":
+                self.unreadable.add(record.id)
+            notes.warning(f"Going on without {record.id}'s {part}. {error}")
+            return True
+        return False
 
     def texts(self) -> list[tuple[str, int]]:
         """For each book, a digest that is equal for equal texts, and the text's length."""

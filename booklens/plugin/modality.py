@@ -19,7 +19,7 @@ class Modality(Component):
 
     Attributes:
         reads: the parts of a book that it looks at. A book is extracted again when one of them
-            changes, and a book with none of them is skipped without `setup`.
+            changes. If it reads only the cover, a book without one is skipped without `setup`.
         max_workers: how many processes may run it at once, for a large network.
         fitted: what `corpus_fit` learned. It is there before `setup` is called.
     """

@@ -2,7 +2,7 @@
 
 import importlib.metadata
 import importlib.util
-import sys
+import io
 from collections.abc import Iterable
 from dataclasses import dataclass
 from pathlib import Path
@@ -90,7 +90,7 @@ class NltkCorpus(Resource):
     def download(self) -> None:
         import nltk
 
-        nltk.download(self.name, raise_on_error=True, print_error_to=sys.stderr)
+        nltk.download(self.name, raise_on_error=True, print_error_to=io.StringIO())
 
 
 @dataclass(frozen=True)

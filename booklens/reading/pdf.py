@@ -13,6 +13,7 @@ from booklens.reading.typeset import Line, running_text
 
 # pdfium puts U+FFFE, and no line end, where a line ends in a hyphen.
 _LINE = re.compile("[^\\s\ufffe][^\r\n\ufffe]*\ufffe?")
+_LAST_HYPHEN = re.compile("[\ufffe\u2010\xad]$")
 _FEWEST_CHARACTERS_A_PAGE = 20
 
 
@@ -62,4 +63,4 @@ def _lines(page: Any) -> Iterator[Line]:
         words = match[0].rstrip()
         left, bottom, _, top = page.get_charbox(min(match.start(), last), loose=True)
         right = page.get_charbox(min(match.start() + len(words) - 1, last), loose=True)[2]
-        yield Line(words.replace("\ufffe", "-"), left, right, bottom, top - bottom)
+        yield Line(_LAST_HYPHEN.sub("-", words), left, right, bottom, top - bottom)

@@ -10,6 +10,9 @@ import numpy as np
 
 _NUMBER = re.compile(r"\d{1,5}")
 _WORD = re.compile(r"\w+(?:-\w+)*")
+_ENDING = re.compile(
+    "(?:[ts]ion|ment|ness|less|ful|[ai]ble|[ae]nce|ture|ing|ous|ship|ward)(?:s|es|ly)?"
+)
 _EDGE = 2  # lines at a page's top and foot that may be running heads
 _LONGEST_HEAD = 120
 _LONGEST_WORD = 60
@@ -78,18 +81,20 @@ def _paragraphs(pages: Pages) -> Iterator[list[str]]:
     leading = np.percentile([drop for drop in drops if drop > 1] or [0], 25)
     width = np.percentile([line.right - line.left for page in pages for line in page], 90)
     lines: list[str] = []
-    was_short = False
+    was_short = was_closed = False
     for page in pages:
         margin = min(line.left for line in page)
         for above, line in zip([None, *page], page, strict=False):
             is_indented = line.left - (above.left if above else margin) > 0.5 * line.height
+            stays_indented = line.left - margin > 0.5 * line.height and was_closed
             has_gap = above is not None and above.y - line.y > 1.25 * leading
-            runs_on = line.text[0].islower()
-            if lines and (has_gap or (not runs_on and (is_indented or was_short))):
+            opens = (is_indented or stays_indented or was_short) and not line.text[0].islower()
+            if lines and (has_gap or opens):
                 yield lines
                 lines = []
             lines.append(line.text)
-            was_short = line.right - margin < 0.8 * width and line.text[-1] in ".!?:\"'\u201d\u2019"
+            was_closed = line.text[-1] in ".!?:\"'\u201d\u2019"
+            was_short = line.right - margin < (0.8 if was_closed else 0.6) * width
     yield lines
 
 
@@ -111,5 +116,8 @@ def _is_compound(start: str, end: str, words: Counter[str]) -> bool:
     if with_hyphen or without:
         return with_hyphen > without
     # Each half was counted once where it stands.
-    are_words = all(words[half] > 1 and len(half) > 2 for half in (start, end.lower()))
-    return are_words or (end[0].isupper() and not end.isupper())
+    halves = start, end.lower()
+    known = sum(words[half] > 1 for half in halves)
+    shortest = min(map(len, halves))
+    are_words = (known == 2 and shortest > 2) or (known == 1 and shortest > 3)
+    return (are_words and not _ENDING.fullmatch(end)) or (end[0].isupper() and not end.isupper())

@@ -31,16 +31,18 @@ class Telling:
 def telling_features(
     model: Model, books: Dataset, encoded: Mapping[str, Input], probability: Array
 ) -> Iterator[Telling]:
-    """The counted features that go most with a high and a low score, among books of one genre."""
+    """The features that go most with a high and a low score, at a given genre and length."""
     score = scipy.special.logit(probability.clip(1e-4, 1 - 1e-4))
-    genres = np.array(books.genres)
-    for genre in set(books.genres):
-        score[genres == genre] -= score[genres == genre].mean()
+    genres = np.equal.outer(books.genres, sorted(set(books.genres)))
     for name, part in model.encoding.parts.items():
         if part.kind != "counts" or len(part.encoder.state.get("keys", ())) != part.width:
             continue
-        own = score[encoded[name].present]
-        covariance = mapped_back(encoded[name].values, own - own.mean())
+        # In rows of length 1 a short book's every feature is large, "the" included.
+        present, rows = encoded[name].present, encoded[name].values
+        sizes = np.asarray((rows != 0).sum(1)).clip(1)
+        known = np.column_stack([genres[present], sizes**-0.5, np.log(sizes)])
+        own = score[present] - known @ np.linalg.lstsq(known, score[present])[0]
+        covariance = mapped_back(rows, own)
         order = np.argsort(covariance)
         rising, falling = order[::-1][:_TELLING], order[:_TELLING]
         rising, falling = rising[covariance[rising] > 0], falling[covariance[falling] < 0]
@@ -76,6 +78,7 @@ class Association:
     feature: str
     correlation: float
     mutual_information: float
+    by_chance: float  # the mutual information with the outcomes shuffled
 
 
 def associations(books: Dataset, outcome: Array) -> list[Association]:
@@ -83,7 +86,7 @@ def associations(books: Dataset, outcome: Array) -> list[Association]:
     from sklearn.feature_selection import mutual_info_classif, mutual_info_regression
 
     information = mutual_info_regression if outcome.dtype.kind == "f" else mutual_info_classif
-    found = []
+    found, random = [], np.random.default_rng(0)
     for modality, values in books.values.items():
         named = [v.to_dict() if isinstance(v, Vector) and v.names else {} for v in values]
         features = dict.fromkeys(feature for row in named for feature in row)
@@ -92,8 +95,10 @@ def associations(books: Dataset, outcome: Array) -> list[Association]:
             known = np.isfinite(column) & np.isfinite(outcome)
             x, y = scipy.stats.rankdata(column[known]), outcome[known]
             if len(x) >= 10 and np.ptp(x) and np.ptp(y):
-                shared = information(x[:, None], y, random_state=0)[0]
-                found.append(Association(modality, feature, scipy.stats.spearmanr(x, y)[0], shared))
+                shared = information(np.c_[x, random.permutation(x)], y, random_state=0)
+                found.append(
+                    Association(modality, feature, scipy.stats.spearmanr(x, y)[0], *shared)
+                )
     return sorted(found, key=lambda each: -abs(each.correlation))
 
 

@@ -89,7 +89,7 @@ def attention_by_genre(
     figure = _figure(1.6 + 0.32 * len(inputs))
     axes = figure.subplots()
     axes.pcolormesh(table.T, cmap="Blues", vmin=0, vmax=table.max() * 1.7, edgecolor="white")
-    labels = [textwrap.fill(_short(name or "none"), 12) for name in names]
+    labels = [textwrap.fill(_short(name or "none"), 10) for name in names]
     axes.set_xticks(
         np.arange(len(names)) + 0.5, labels, fontsize=8.5, rotation=90 * (len(names) > 9)
     )
