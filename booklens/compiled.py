@@ -11,7 +11,7 @@ Function = TypeVar("Function", bound=Callable[..., Any])
 def compiled(function: Function) -> Function:
     """Compile with numba on first use, and keep the result on disk for later processes.
 
-    The disk cache notices changes to the function's own file only, so a compiled function calls
-    no compiled function and reads no constant from another module.
+    The disk cache notices changes to the function's own file only. After editing what a compiled
+    function takes from another module, delete the `__pycache__` beside it.
     """
     return cast(Function, numba.njit(cache=True, nogil=True)(function))

@@ -115,7 +115,9 @@ def _lacking(
             held = {}
         names = []
         for recipe in (recipe for recipe in recipes if recipe.applies_to(record.source)):
-            is_current = held.get(recipe.name) == recipe.fingerprint(record.source)
+            is_current = recipe.name in held and held[recipe.name] == recipe.fingerprint(
+                record.source
+            )
             if is_current and not (refit and recipe.fit_key):
                 result.modalities[recipe.name].up_to_date += 1
             else:

@@ -58,6 +58,8 @@ class ExtractTask:
         return {"version": recipe.modality.version, "recipe": json.dumps(recipe.described())}
 
     def __call__(self) -> list[Failure]:
+        # Digests come first, so that a file which changes under us is left out of date.
+        digests = [job.source.digests["text"] for job in self.jobs]
         books = [open_book(job.source, self.recipes[0].max_sentences) for job in self.jobs]
         entries: list[dict[str, Entry]] = [{} for _ in self.jobs]
         failures = []
@@ -73,7 +75,7 @@ class ExtractTask:
                 attributes = {
                     **self.attributes[recipe.name],
                     "fingerprint": recipe.fingerprint(job.source),
-                    "text": text and f"{job.source.digests['text']}:{text}",
+                    "text": text and f"{digests[at]}:{text}",
                     "length": len(books[at].text) if text else 0,
                 }
                 entries[at][recipe.name] = Entry(outcome, attributes)

@@ -129,7 +129,8 @@ def _between_marks(text: str, mentions: list[tuple[int, int]]) -> str:
                 opened = None
     if opened is not None:
         volumes.append(text[opened:])
-    kept = (_without(volume, [*_credits(volume)]) for volume in map(str.strip, volumes))
+    first, *later = [volume.strip() for volume in volumes] or [""]
+    kept = (first, *(_without(volume, [*_credits(volume)]) for volume in later))
     return _PARAGRAPH_END.join(filter(None, kept))
 
 

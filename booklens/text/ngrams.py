@@ -15,7 +15,7 @@ from booklens.compiled import compiled
 
 Keys = NDArray[np.uint64]
 
-_SEED = np.uint64(0x243F6A8885A308D3)
+SEED = np.uint64(0x243F6A8885A308D3)
 _MULTIPLIER = np.uint64(0x9E3779B97F4A7C15)
 _HALF = np.uint64(32)
 
@@ -29,19 +29,19 @@ def keys_of(strings: Iterable[str]) -> Keys:
     strings = list(strings)
     lengths = np.array([len(string) for string in strings], np.int64)
     ends = np.cumsum(lengths)
-    return span_keys(code_points("".join(strings)), ends - lengths, ends)
+    return _span_keys(code_points("".join(strings)), ends - lengths, ends)
 
 
 def ngram_keys(symbols: NDArray[Any], offsets: Sequence[int]) -> Keys:
     """The key of the symbols at `offsets` from each position: (0, 1) pairs, (0, 2) skips one."""
-    keys = np.full(max(len(symbols) - offsets[-1], 0), _SEED)
+    keys = np.full(max(len(symbols) - offsets[-1], 0), SEED)
     for offset in offsets:
         _absorb_all(keys, symbols[offset:])
     return keys
 
 
 @compiled
-def _absorb(key: np.uint64, symbol: np.uint64) -> np.uint64:
+def absorb(key: np.uint64, symbol: np.uint64) -> np.uint64:
     mixed = (key ^ symbol) * _MULTIPLIER
     return mixed ^ (mixed >> _HALF)
 
@@ -49,16 +49,16 @@ def _absorb(key: np.uint64, symbol: np.uint64) -> np.uint64:
 @compiled
 def _absorb_all(keys: Keys, symbols: NDArray[Any]) -> None:
     for at in range(len(keys)):
-        keys[at] = _absorb(keys[at], np.uint64(symbols[at]))
+        keys[at] = absorb(keys[at], np.uint64(symbols[at]))
 
 
 @compiled
-def span_keys(symbols: NDArray[Any], starts: NDArray[np.int64], ends: NDArray[np.int64]) -> Keys:
+def _span_keys(symbols: NDArray[Any], starts: NDArray[np.int64], ends: NDArray[np.int64]) -> Keys:
     keys = np.empty(len(starts), np.uint64)
     for span in range(len(starts)):
-        key = _SEED
+        key = SEED
         for symbol in symbols[starts[span] : ends[span]]:
-            key = _absorb(key, np.uint64(symbol))
+            key = absorb(key, np.uint64(symbol))
         keys[span] = key
     return keys
 

@@ -76,6 +76,17 @@ def _lines(data: Bytes) -> tuple[Offsets, Offsets, Offsets, Flags]:
 
 
 @compiled
+def _is_plain(line: Bytes) -> bool:
+    """Whether no rule of `_join` can apply. Most lines are, and this loop has no branch."""
+    special = line[0] == _HYPHEN or line[0] == _DOT
+    rest = line[1:]
+    for at in range(len(rest)):
+        may_join = (rest[at] == _SPACE) | (rest[at] == _DOT)
+        special |= (rest[at] == _HYPHEN) | ((line[at] == _SPACE) & may_join)
+    return not special
+
+
+@compiled
 def _join(data: Bytes, starts: Offsets, ends: Offsets, opens: Flags) -> Bytes:
     # Two line ends in front let the rules look back without a bounds check.
     out = np.empty(len(data) + len(starts) + 3, np.uint8)
@@ -91,7 +102,13 @@ def _join(data: Bytes, starts: Offsets, ends: Offsets, opens: Flags) -> Bytes:
                 size += 1
             elif out[size - 2] == _SPACE:  # a spaced hyphen is a dash
                 out[size - 2] = _HYPHEN
-        for byte in data[starts[line] : ends[line]]:
+        text = data[starts[line] : ends[line]]
+        if _is_plain(text):
+            for at in range(len(text)):
+                out[np.uint64(size + at)] = text[at]
+            size += len(text)
+            continue
+        for byte in text:
             last, before = out[size - 1], out[size - 2]
             if byte == _SPACE:
                 if last == _HYPHEN and before == _SPACE:

@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from booklens.compiled import compiled
-from booklens.text.ngrams import Keys, Vocabulary, code_points, count_keys, keys_of, span_keys
+from booklens.text.ngrams import SEED, Keys, Vocabulary, absorb, code_points, count_keys, keys_of
 
 Offsets = NDArray[np.int64]
 
@@ -33,11 +33,14 @@ class Tokens(Sequence[str]):
     def __init__(self, text: str) -> None:
         # The dotted capital I is the one letter whose lower case is longer.
         self._lower = text.replace("\u0130", "I").lower()
-        self.codes = code_points(text)
-        self.classes = _character_classes(text, self.codes)
-        self.starts, self.ends = _token_spans(self.codes, self.classes)
-        self.keys: Keys = span_keys(code_points(self._lower), self.starts, self.ends)
+        self._text = text
+        self.classes = _character_classes(text)
+        self.starts, self.ends, self.keys = _scan(code_points(self._lower), self.classes)
         self.is_word: NDArray[np.bool_] = self.classes[self.starts] >= DIGIT
+
+    @cached_property
+    def codes(self) -> NDArray[np.uint32]:
+        return code_points(self._text)
 
     def __len__(self) -> int:
         return len(self.starts)
@@ -90,15 +93,16 @@ def _class_of(character: str) -> int:
     return MARK
 
 
-_ASCII_CLASSES = np.array([_class_of(chr(code)) for code in range(128)], np.uint8)
+_ASCII_CLASSES = bytes(_class_of(chr(code)) for code in range(256))
 
 
-def _character_classes(text: str, codes: NDArray[np.uint32]) -> NDArray[np.uint8]:
-    table = _ASCII_CLASSES
-    if not text.isascii():
-        others = np.unique(codes[codes > 127])
-        table = np.pad(table, (0, int(others[-1])))
-        table[others] = [_class_of(chr(code)) for code in others]
+def _character_classes(text: str) -> NDArray[np.uint8]:
+    if text.isascii():
+        return np.frombuffer(bytearray(text.encode().translate(_ASCII_CLASSES)), np.uint8)
+    codes = code_points(text)
+    others = np.unique(codes[codes > 127])
+    table = np.pad(np.frombuffer(_ASCII_CLASSES, np.uint8), (0, int(others[-1])))
+    table[others] = [_class_of(chr(code)) for code in others]
     return table.take(codes)
 
 
@@ -108,28 +112,31 @@ def _lack_lower(classes: NDArray[np.uint8], starts: Offsets, ends: Offsets) -> N
 
 
 @compiled
-def _token_spans(codes: NDArray[np.uint32], classes: NDArray[np.uint8]) -> tuple[Offsets, Offsets]:
-    size = len(codes)
-    starts, ends = np.empty(size, np.int64), np.empty(size, np.int64)
-    count, at = 0, 0
-    while at < size:
-        start = at
-        at += 1
-        if classes[start] == SPACE:
-            continue
-        if classes[start] == MARK:
-            while at < size and codes[at] == codes[start] and codes[at] in (_HYPHEN, _DOT):
-                at += 1
-        else:
-            while at < size:
-                if classes[at] < DIGIT:
-                    if at + 1 == size or classes[at + 1] < DIGIT:
-                        break
-                    in_number = classes[at - 1] == DIGIT and classes[at + 1] == DIGIT
-                    joins_number = in_number and codes[at] in (_DOT, _COMMA)
-                    if not (joins_number or codes[at] in (_APOSTROPHE, _HYPHEN)):
-                        break
-                at += 1
-        starts[count], ends[count] = start, at
-        count += 1
-    return starts[:count].copy(), ends[:count].copy()
+def _scan(lower: NDArray[np.uint32], classes: NDArray[np.uint8]) -> tuple[Offsets, Offsets, Keys]:
+    """Each token's span and key. Only marks branch, since words' ends cannot be predicted."""
+    size = len(lower)
+    starts, ends = np.empty(size + 1, np.int64), np.empty(size + 1, np.int64)
+    keys = np.empty(size + 1, np.uint64)
+    count, key, was_word = 0, SEED, False
+    for at in range(size):
+        is_word = classes[at] >= DIGIT
+        goes_on = is_word & was_word
+        if classes[at] == MARK and at > 0:
+            is_word = (
+                was_word and at + 1 < size and _joins(lower[at], classes[at - 1], classes[at + 1])
+            )
+            goes_on = is_word or (lower[at] == lower[at - 1] and lower[at] in (_HYPHEN, _DOT))
+        is_token = classes[at] != SPACE
+        starts[count] = at
+        count += is_token & (not goes_on)
+        key = absorb(key if goes_on else SEED, np.uint64(lower[at]))
+        slot = count - 1 if is_token else size
+        ends[slot], keys[slot], was_word = at + 1, key, is_word
+    return starts[:count].copy(), ends[:count].copy(), keys[:count].copy()
+
+
+@compiled
+def _joins(mark: int, before: int, after: int) -> bool:
+    """Whether a mark between these classes of character is part of a word or a number."""
+    in_number = before == DIGIT and after == DIGIT and mark in (_DOT, _COMMA)
+    return in_number or (after >= DIGIT and mark in (_APOSTROPHE, _HYPHEN))
