@@ -1,4 +1,4 @@
-"""The two headline commands from an empty store, a repeated extract, and the light commands."""
+"""The paper's model and the default, each from an empty store, with a repeated extract."""
 
 from tempfile import TemporaryDirectory
 
@@ -6,15 +6,15 @@ from harness import BOOKLENS, measure, parser_for, say_machine
 
 corpus = parser_for(__doc__).parse_args().corpus
 say_machine()
-with TemporaryDirectory() as store:
-    extract = ("extract", corpus, "--store", store, "--plugins", "char5,rnn,vgg")
-    for title, command in {
-        "--help": ("--help",),
-        "plugins": ("plugins",),
-        "extract": extract,
-        "extract again": extract,
-        "fuse": ("fuse", corpus, "--store", store, "--method", "genre-attention"),
-    }.items():
-        run = measure(*BOOKLENS, *command)
-        print(f"{title}: {run}", flush=True)
-    print(run.output)
+for plugins, method in (
+    (("--plugins", "char5,rnn,vgg"), ("--method", "genre-attention")),
+    ((), ()),
+):
+    with TemporaryDirectory() as store:
+        extract = ("extract", *plugins, corpus, "--store", store)
+        for command in (extract, extract, ("fuse", *method, corpus, "--store", store)):
+            run = measure(*BOOKLENS, *command)
+            print(f"{' '.join(command[:-3])}: {run}", flush=True)
+        print(run.output)
+for light in ("--help", "plugins"):
+    print(f"{light}: {measure(*BOOKLENS, light)}")

@@ -18,7 +18,14 @@ def test_the_demo_needs_no_download_and_its_last_line_runs(cli, tmp_path):
 def test_fuse_and_predict_as_json(extracted, cli):
     edit_manifest(extracted, lambda row: {**row, "id": "=" + row["title"]})
     cli("extract", "--plugins", "unigram", "--no-workers", cwd=extracted)
-    arguments = ["--no-concat-genre", "--json", "--predictions", "p.csv"]
+    arguments = [
+        "--method",
+        "genre-attention",
+        "--no-concat-genre",
+        "--json",
+        "--predictions",
+        "p.csv",
+    ]
     fused = json.loads(cli("fuse", *arguments, cwd=extracted).stdout)
     assert (fused["method"], fused["plugins"]) == ("genre-attention", ["unigram"])
     for metric in ("weighted_f1", "accuracy", "auc"):

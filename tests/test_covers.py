@@ -71,7 +71,7 @@ def test_a_corpus_in_which_only_some_books_have_a_cover(needs, real_data, extrac
     ]
     assert (done.modalities["vgg"].extracted, done.modalities["char5"].extracted) == (36, 120)
 
-    fusion = booklens.fuse(extracted, plugins="unigram,vgg")
+    fusion = booklens.fuse(extracted, "genre-attention", "unigram,vgg")
     result = fusion.result
     assert list(result.attention[:, 1] > 0) == [
         book_id < "book-036" for book_id in result.books.ids

@@ -137,13 +137,13 @@ def test_tuning_mends_a_bad_setting_without_the_test_books(extracted, monkeypatc
         "genre-attention.fits": 1,
         "genre-attention.epochs": 6,
     }
-    before = booklens.fuse(extracted, plugins="bigram", options=options, tune=True)
+    before = booklens.fuse(extracted, "genre-attention", "bigram", options=options, tune=True)
     assert before.model.method.hidden in (100, 200)
     tests = set(before.result.books.ids)
     edit_manifest(
         extracted, lambda row: {**row, "rating": 2} if f"book-{number(row):03}" in tests else row
     )
-    after = booklens.fuse(extracted, plugins="bigram", options=options, tune=True)
+    after = booklens.fuse(extracted, "genre-attention", "bigram", options=options, tune=True)
     np.testing.assert_array_equal(after.result.probabilities, before.result.probabilities)
 
 

@@ -44,7 +44,7 @@ def test_the_test_books_labels_and_ratings_move_no_probability(extracted, method
         return {**row, "rating": rating} if Path(row["path"]).stem in tests else row
 
     edit_manifest(extracted, turned)
-    if method == METHODS[0]:  # the same from the very start, word vectors included
+    if method == "genre-attention":  # the same from the very start, word vectors included
         shutil.rmtree(extracted / "booklens-store")
         booklens.extract(
             extracted, "unigram,bigram,rnn", options={"rnn.dimensions": 12}, isolate=False
@@ -67,7 +67,7 @@ def test_one_test_books_text_moves_no_other_probability(extracted):
 
 def test_the_seed_decides_the_result(extracted):
     first, again, other = (
-        probabilities(extracted, plugins="unigram", seed=seed) for seed in (1, 1, 2)
+        probabilities(extracted, "genre-attention", "unigram", seed=seed) for seed in (1, 1, 2)
     )
     np.testing.assert_array_equal(first, again)
     assert not np.array_equal(first, other)
@@ -105,7 +105,7 @@ def test_a_genre_that_training_never_saw(extracted, caplog):
         booklens.predict(book, fusion.model, "mistery")
 
 
-@pytest.mark.parametrize("method", ["genre-attention", "svm-mt", "cover-mt"])
+@pytest.mark.parametrize("method", ["genre-kernel", "genre-attention", "svm-mt", "cover-mt"])
 def test_a_corpus_without_genres_or_ratings(extracted, method):
     edit_manifest(
         extracted, lambda row: {"path": row["path"], "label": float(row["rating"]) >= 3.5}

@@ -84,3 +84,10 @@ def test_mcnemar_is_the_exact_binomial_test(wins, losses):
     first, second = (np.repeat(p, [wins, losses, 20]) for p in ([1.0, 0, 1], [0, 1.0, 1]))
     found = metrics.mcnemar(np.ones(len(first), int), first, second)
     assert found == pytest.approx(binomtest(wins, wins + losses).pvalue)
+
+
+def test_calibration_error_on_a_worked_example():
+    labels, probability = np.array([0, 1, 1, 1]), np.array([0.21, 0.29, 0.95, 1.0])
+    assert metrics.calibration_error(labels, probability, np.ones((1, 4))) == pytest.approx(
+        [0.55 / 4]
+    )

@@ -6,7 +6,9 @@ from booklens.errors import BooklensError, TrainingError
 from helpers import edit_manifest, read_csv
 
 
-@pytest.mark.parametrize("method", ["svm-st", "svm-mt", "genre-attention", "cover-mt", "gru-mt"])
+@pytest.mark.parametrize(
+    "method", ["genre-kernel", "svm-st", "svm-mt", "genre-attention", "cover-mt", "gru-mt"]
+)
 def test_the_genre_as_target(extracted, tmp_path, method):
     fusion = booklens.fuse(
         extracted, method, target="Genre", options={"rnn.chunk": 8}, predictions=tmp_path / "p.csv"

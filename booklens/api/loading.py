@@ -18,7 +18,7 @@ from booklens.plugin.registry import registry
 from booklens.progress import notes
 from booklens.store.store import Store
 
-DEFAULT_METHOD = "genre-attention"
+DEFAULT_METHOD = "genre-kernel"
 
 
 def labelled(corpus: Corpus, column: str) -> list[Record]:

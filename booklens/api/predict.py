@@ -30,6 +30,7 @@ class Verdict:
     probability: float | None = None
     predicted: int | str | None = None
     rating: float | None = None
+    rating_interval: list[float] | None = None
     reason: str | None = None
 
 
@@ -109,5 +110,10 @@ def _judge(
             verdicts.append(Verdict(str(source.path), reason=reasons[at]))
         else:
             rating = None if prediction.rating is None else float(prediction.rating[at])
-            verdicts.append(Verdict(str(source.path), *answers[at], rating))
+            ends = (
+                None
+                if prediction.rating_interval is None
+                else prediction.rating_interval[at].tolist()
+            )
+            verdicts.append(Verdict(str(source.path), *answers[at], rating, ends))
     return verdicts

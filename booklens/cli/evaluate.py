@@ -12,7 +12,7 @@ from booklens.errors import UsageError, counted
 
 def evaluate(
     corpus: shared.CorpusPath = Path(),
-    method: Annotated[str, Option(metavar="A,B", help="Methods to compare.")] = "genre-attention",
+    method: Annotated[str, Option(metavar="A,B", help="Methods to compare.")] = "genre-kernel",
     plugins: shared.StoredPlugins = None,
     folds: Annotated[
         int | None, Option(metavar="K", help="[default: the fold column, or 5]")

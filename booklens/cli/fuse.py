@@ -17,7 +17,7 @@ if TYPE_CHECKING:
 
 def fuse(
     corpus: shared.CorpusPath = Path(),
-    method: Annotated[str, Option(metavar="NAME", help="How to fuse.")] = "genre-attention",
+    method: Annotated[str, Option(metavar="NAME", help="How to fuse.")] = "genre-kernel",
     plugins: shared.StoredPlugins = None,
     concat_genre: shared.ConcatGenre = None,
     settings: shared.FusionSettings = None,
@@ -55,7 +55,7 @@ def fuse(
         say_json(fusion.to_dict())
         return
     say_fusion(fusion)
-    if tune:
+    if tune and fusion.model.method.search_space:
         chosen = fusion.model.method
         say(
             f"\nTuned: {' '.join(f'{name}={chosen.options[name]}' for name in chosen.search_space)}"

@@ -35,7 +35,10 @@ def predict(
         names, rated = loaded.target.class_names, any(each.rating is not None for each in verdicts)
         rows = [["book", "probability", "rating", "predicted"]]
         for each in verdicts:
-            numbers = ("-" if n is None else f"{n:.3f}" for n in (each.probability, each.rating))
+            numbers = ["-" if n is None else f"{n:.3f}" for n in (each.probability, each.rating)]
+            if each.rating_interval:
+                low, high = each.rating_interval
+                numbers[1] = f"{each.rating:.2f} (95%: {low:.2f} to {high:.2f})"
             predicted = names[each.predicted] if isinstance(each.predicted, int) else each.predicted
             rows.append([each.path, *numbers, str(each.reason or predicted)])
         say_table([row if rated else row[:2] + row[3:] for row in rows])

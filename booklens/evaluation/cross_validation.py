@@ -90,6 +90,7 @@ def cross_validate(data: Dataset, trials: Sequence[Trial], protocol: Protocol) -
             else None,
             protocol.folds,
             used if protocol.tune else [method.options],
+            found.arrays.get("rating_interval"),
         )
         for (method, inputs), found, used in zip(trials, collected, options, strict=True)
     ]

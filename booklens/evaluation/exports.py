@@ -9,6 +9,8 @@ import numpy as np
 from booklens.evaluation.results import Difference, Result, Scores
 from booklens.files import write_csv
 
+_ENDS = ["rating_low", "rating_high"]
+
 
 def as_json(result: Result) -> dict[str, Any]:
     gains = {metric: result.gain(metric) for metric in ("weighted_f1", "auc")}
@@ -56,6 +58,7 @@ def write_predictions(path: Path, results: Sequence[Result]) -> None:
     header = ["id", "probability", "predicted"]
     header += ["method", "repeat", "fold"] if any(r.folds is not None for r in results) else []
     header += ["rating"] if any(r.ratings is not None for r in results) else []
+    header += _ENDS if any(r.rating_intervals is not None for r in results) else []
     write_csv(
         path, header, ([row.get(name) for name in header] for r in results for row in _rows(r))
     )
@@ -64,7 +67,9 @@ def write_predictions(path: Path, results: Sequence[Result]) -> None:
 def _rows(result: Result) -> Iterator[dict[str, Any]]:
     for repeat, probabilities in enumerate(result.probabilities):
         for at, (probability, predicted) in enumerate(result.books.target.answers(probabilities)):
+            ends = () if result.rating_intervals is None else result.rating_intervals[repeat, at]
             yield {
+                **dict(zip(_ENDS, ends, strict=False)),
                 "id": result.books.ids[at],
                 "probability": probability,
                 "predicted": predicted,

@@ -37,4 +37,7 @@ def result_of(model: Model, books: HeldOut, prediction: Prediction) -> Result:
         None if prediction.rating is None else prediction.rating[None],
         prediction.attention,
         options=[model.method.options],
+        rating_intervals=None
+        if prediction.rating_interval is None
+        else prediction.rating_interval[None],
     )

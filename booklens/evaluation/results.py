@@ -108,6 +108,7 @@ class Result:
     attention: Array | None = None
     folds: Array | None = None
     options: Sequence[Mapping[str, Any]] = ()
+    rating_intervals: Array | None = None
     comparisons: list[Difference] = field(default_factory=list)
     ablation: dict[str, Difference] = field(default_factory=dict)
     curve: dict[int, Result] = field(default_factory=dict)

@@ -9,10 +9,13 @@ from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import FIRST_COMPLETED, Future, wait
 from contextlib import contextmanager
 from dataclasses import dataclass
+from multiprocessing import resource_tracker
 
-import loky
 import psutil
-from loky.process_executor import TerminatedWorkerError
+
+# joblib's own copy: beside a second one, scikit-learn's parallel jobs lose track of their files.
+from joblib.externals import loky
+from joblib.externals.loky.process_executor import TerminatedWorkerError
 
 from booklens.extraction.tasks import ExtractTask, Failure, FitTask, forget_extractors
 from booklens.progress import bar
@@ -101,6 +104,7 @@ def _interrupts_held() -> Iterator[None]:
     if not hasattr(signal, "pthread_sigmask"):
         yield
         return
+    resource_tracker.ensure_running()  # starting later, it would lift the hold
     before = signal.pthread_sigmask(signal.SIG_BLOCK, {signal.SIGINT})
     try:
         yield

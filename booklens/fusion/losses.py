@@ -4,17 +4,21 @@ import torch
 from torch import Tensor
 from torch.nn.functional import binary_cross_entropy_with_logits, cross_entropy, mse_loss
 
+from booklens.fusion.probabilities import soft_labels
 from booklens.plugin.encoder import Outcomes
 
 
 class Objective:
     """The loss of a network's outputs: the main task's first, then the side task's, if any."""
 
-    def __init__(self, outcomes: Outcomes, *, multitask: bool, regress: bool = False) -> None:
+    def __init__(
+        self, outcomes: Outcomes, *, multitask: bool, regress: bool = False, soft: bool = False
+    ) -> None:
         self._regress = regress
         self.main = 1 if regress or outcomes.class_count == 2 else outcomes.class_count
         self.outputs = self.main + (int(outcomes.side.max()) + 1 if multitask else 0)
-        self._target = torch.tensor(outcomes.ratings if regress else outcomes.labels)
+        labels = soft_labels(outcomes) if soft and self.main == 1 else outcomes.labels
+        self._target = torch.tensor(outcomes.ratings if regress else labels)
         self._side = torch.tensor(outcomes.side)
 
     def main_loss(self, outputs: Tensor, rows: Tensor) -> Tensor:

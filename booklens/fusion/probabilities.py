@@ -6,6 +6,10 @@ import scipy
 from booklens.errors import TrainingError
 from booklens.fusion.gram import Dense
 from booklens.plugin.encoder import Outcomes, State
+from booklens.scoring.folds import Rows
+from booklens.scoring.metrics import log_loss
+
+_SOFTNESS = 0.6  # in standard deviations of the rating
 
 
 def of_logits(logits: Dense) -> Dense:
@@ -34,3 +38,44 @@ def rating_scale(outcomes: Outcomes, errors: Dense) -> State:
 def of_ratings(ratings: Dense, scale: State) -> Dense:
     """The chance that the true rating is past the cut, if errors are normal."""
     return np.asarray(scipy.special.ndtr((ratings - scale["cut"]) / scale["error"]))
+
+
+def rating_scores(outcomes: Outcomes) -> Dense | None:
+    """Ratings as normal scores, 0 at the cut, or None unless both classes have some.
+
+    Ranks make stars and sales alike. A book without a rating gets its class's mean score.
+    """
+    known, labels = np.isfinite(outcomes.ratings), outcomes.labels
+    if known.mean() < 0.5 or len(set(labels[known])) < 2:
+        return None
+    ordered = np.sort(outcomes.ratings[known])
+    ranks = np.searchsorted(ordered, outcomes.ratings) + np.searchsorted(
+        ordered, outcomes.ratings, "right"
+    )
+    shares = np.where(known, ranks / (2 * len(ordered)), 0.5)
+    scores = scipy.special.ndtri(shares) - scipy.special.ndtri(1 - labels[known].mean())
+    means = np.array([scores[known & (labels == label)].mean() for label in (0, 1)])
+    return np.where(known, scores, means[labels])
+
+
+def soft_labels(outcomes: Outcomes) -> Dense:
+    """From 0 to 1. A book just past the cut might have fallen short, and counts for less."""
+    scores = rating_scores(outcomes)
+    return (
+        outcomes.labels.astype(float) if scores is None else (1 + np.tanh(scores / _SOFTNESS)) / 2
+    )
+
+
+def calibration_of(outputs: Dense, labels: Rows) -> State:
+    """One slope, and an intercept for each output, that make held-out outputs into logits."""
+
+    def loss(parameters: Dense) -> float:
+        fit = log_loss(labels, of_logits(parameters[0] * outputs + parameters[1:]))
+        return len(labels) * fit + float(parameters @ parameters) / 50  # finite when all are right
+
+    # Without signal, left-out outputs run against the labels: a negative slope would learn that.
+    bounds = [(0.01, None), *[(None, None)] * outputs.shape[1]]
+    best = scipy.optimize.minimize(
+        loss, np.append(1.0, np.zeros(outputs.shape[1])), bounds=bounds
+    ).x
+    return {"slope": best[0], "intercepts": best[1:]}

@@ -17,7 +17,7 @@ TRIALS = 25  # as the 2017 paper drew for its GRU
 def tuned(method: Method, fitter: Fitter, inputs: Sequence[str] | None = None) -> Method:
     """The best of the method as it is and of random draws from its `search_space`."""
     if not method.search_space:
-        notes.warning(f"{method.name} has nothing more to tune: it searches its grid in any case.")
+        notes.warning(f"{method.name} needs no --tune: it chooses its own settings.")
         return method
     random, books = np.random.default_rng(fitter.seed), fitter.train
     train, held = next(splits(stratified_folds(books.outcomes().strata, 5, random)))

@@ -45,11 +45,13 @@ class Prediction:
             two classes, books by classes.
         attention: books by modalities, each row adding up to 1, if the method weighs them.
         rating: the expected rating, if the method predicts one.
+        rating_interval: books by the two ends between which 95% of such ratings fall.
     """
 
     probability: NDArray[np.floating[Any]]
     attention: NDArray[np.floating[Any]] | None = None
     rating: NDArray[np.floating[Any]] | None = None
+    rating_interval: NDArray[np.floating[Any]] | None = None
 
 
 class Method(Component):

@@ -80,6 +80,14 @@ def average_precision(labels: Array, probability: Array, weights: Array) -> Arra
         return np.asarray((rare * precision).sum(1) / rare.sum(1))
 
 
+def calibration_error(labels: Array, probability: Array, weights: Array) -> Array:
+    """The mean gap between predicted and observed shares, over ten equally wide bins."""
+    bins = np.eye(10)[np.minimum(probability * 10, 9).astype(int)]
+    return np.asarray(
+        np.abs(weights @ (bins * (probability - labels)[:, None])).sum(1) / weights.sum(1)
+    )
+
+
 def mean_squared_error(ratings: Array, predicted: Array, weights: Array) -> Array:
     known = np.isfinite(ratings)
     with np.errstate(invalid="ignore"):
@@ -89,7 +97,11 @@ def mean_squared_error(ratings: Array, predicted: Array, weights: Array) -> Arra
 
 
 METRICS: dict[str, Metric] = {"weighted_f1": weighted_f1, "accuracy": accuracy, "auc": auc}
-TWO_CLASS_METRICS: dict[str, Metric] = {**METRICS, "average_precision": average_precision}
+TWO_CLASS_METRICS: dict[str, Metric] = {
+    **METRICS,
+    "average_precision": average_precision,
+    "calibration_error": calibration_error,
+}
 
 
 @dataclass(frozen=True)

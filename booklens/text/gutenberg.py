@@ -7,13 +7,17 @@ so that a story which mentions him keeps its sentence.
 import re
 from collections.abc import Iterator
 
-from booklens.text.paragraphs import reflow
+import numpy as np
+
+from booklens.compiled import compiled
+from booklens.text.paragraphs import Bytes, Flags, reflow
 
 _PARAGRAPH_END = "\n\n"
 _FRONT = 12  # paragraphs in which a credit may stand
 _LONGEST_NOTE = 2_000  # characters in a paragraph of boilerplate
 _LONGEST_CREDIT = 800
 _LONGEST_HEADER = 30_000
+_CASE_BIT = 32
 _MOST_PASSES = 20
 _LONGEST_ERRATA = 12_000
 
@@ -64,7 +68,7 @@ _CUT_START_MARK = re.compile(r"\A[^a-z*\n]{0,80}\*{3}(?:\n\n|\Z)")
 # A caption may hold brackets of its own, run over paragraphs, or never close.
 _INSERT = re.compile(
     r"\[(?i:illustrations?\b|picture:|decoration\]|transcriber(?:'?s'?)? note)"
-    r"(?:(?:[^\[\]]|\[[^\[\]]{0,200}\]){0,1500}+\]|[^\n]{0,300}$)",
+    r"(?:(?:[^\[\]]|\[[^\[\]]{0,200}\]){0,1500}+\]|[^\n]{0,300}+$)",
     re.MULTILINE,
 )
 _SHAKESPEARE_NOTICE = re.compile(r"<<THIS ELECTRONIC VERSION[^<>]{0,1000}>>")
@@ -82,24 +86,35 @@ def strip_boilerplate(text: str) -> str:
 def _one_pass(text: str) -> str:
     mentions = _paragraphs_with(text, "gutenberg")
     text = _between_marks(text, mentions)
-    text = _without(text, [*_small_print(text)])
-    for pattern in (_INSERT, _SHAKESPEARE_NOTICE):
-        text = _without(text, [match.span() for match in pattern.finditer(text)])
+    text = _without(text, [*_small_print(text)] if "*" in text else [])
+    for opening, pattern in (("[", _INSERT), ("<", _SHAKESPEARE_NOTICE)):
+        if opening in text:  # finding one character is far quicker than running a pattern
+            text = _without(text, [match.span() for match in pattern.finditer(text)])
     text = _without(text, [*_notes(text)])
     text = _without(text, [*_licence_paragraphs(text)] if mentions else [])
     return _without(text, [*_credits(text)])
 
 
 def _paragraphs_with(text: str, word: str) -> list[tuple[int, int]]:
-    """The spans of paragraphs that hold `word`. A plain search is 50 times a pattern's speed."""
-    spans = set()
-    for spelling in (word[1:], word[1:].upper()):
-        at = text.find(spelling)
-        while at >= 0:
+    """The spans of the paragraphs that hold `word`, in any case."""
+    letters = np.frombuffer(text.encode("ascii", "replace"), np.uint8)
+    spans, end = [], 0
+    for at in np.flatnonzero(_may_begin(letters, *word[:5].encode())).tolist():
+        if at >= end and text[at : at + len(word)].lower() == word:
             end = _paragraph_end(text, at)
-            spans.add((text.rfind("\n", 0, at) + 1, end))
-            at = text.find(spelling, end)
-    return sorted(spans)
+            spans.append((text.rfind("\n", 0, at) + 1, end))
+    return spans
+
+
+@compiled
+def _may_begin(letters: Bytes, first: int, _: int, third: int, fourth: int, fifth: int) -> Flags:
+    """A sieve without branches, far quicker than a pattern that ignores case."""
+    hits = np.empty(max(len(letters) - 4, 0), np.bool_)
+    for at in range(len(hits)):
+        wrong = (letters[at] ^ first) | (letters[at + 2] ^ third)
+        wrong |= (letters[at + 3] ^ fourth) | (letters[at + 4] ^ fifth)
+        hits[at] = np.uint8(wrong & ~_CASE_BIT) == 0
+    return hits
 
 
 def _paragraph_end(text: str, at: int) -> int:

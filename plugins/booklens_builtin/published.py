@@ -134,7 +134,12 @@ def _cells_2018() -> Iterator[booklens.Cell]:
         for method in _NETWORKS:
             for column, concat in ((method, False), (f"{method} + genre", True)):
                 yield booklens.Cell(
-                    row, column, next(figures), method, with_cover, {"concat_genre": concat}
+                    row,
+                    column,
+                    next(figures),
+                    method,
+                    with_cover,
+                    {"concat_genre": concat, "use_ratings": False},
                 )
 
 

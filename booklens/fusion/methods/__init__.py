@@ -1,6 +1,6 @@
 """The fusion methods that ship with booklens. They register as a plugin's would."""
 
-from booklens.fusion.methods import elastic_net, gru, papers, svm
+from booklens.fusion.methods import elastic_net, genre_kernel, gru, papers, svm
 from booklens.plugin.hookspecs import hookimpl
 from booklens.plugin.method import Method
 
@@ -8,6 +8,7 @@ from booklens.plugin.method import Method
 @hookimpl
 def booklens_methods() -> list[Method]:
     return [
+        genre_kernel.GenreKernel(),
         papers.GenreAttention(),
         papers.Attention(),
         papers.AveragePooling(),

@@ -36,6 +36,7 @@ class NeuralMethod(Method):
     }
     concat_genre = Option(True, "Give the last layer the genre's vector too")
     multitask = Option(False, "Learn the genre too, from a second head")
+    use_ratings = Option(True, "Learn from how far each rating is from the cut")
     initialisation = Option(
         "torch", "Of the layers after the first", choices=("torch", "glorot", "lecun")
     )
@@ -79,7 +80,7 @@ class NeuralMethod(Method):
             name: wide[name].coordinates if name in wide else each.values
             for name, each in inputs.items()
         }
-        objective = Objective(outcomes, multitask=self.multitask)
+        objective = Objective(outcomes, multitask=self.multitask, soft=self.use_ratings)
         self.state = {
             "outputs": objective.outputs,
             "main_outputs": objective.main,
