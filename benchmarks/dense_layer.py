@@ -19,7 +19,7 @@ DENSE = (sys.executable, __file__, "--as-booklens")
 
 def run_with_a_dense_layer() -> None:
     from booklens.cli import main
-    from booklens.fusion.methods.neural import GenreAttention
+    from booklens.fusion.methods.papers import GenreAttention
 
     sparse_rows = booklens.TfIdf._rows
     booklens.TfIdf._rows = lambda *arguments: sparse_rows(*arguments).toarray()

@@ -14,7 +14,7 @@ def test_the_genre_as_target(extracted, tmp_path, method):
         extracted, method, target="Genre", options={"rnn.chunk": 8}, predictions=tmp_path / "p.csv"
     )
     assert fusion.result.scores["weighted_f1"].value > 0.9
-    assert list(fusion.result.baselines) == ["majority"]
+    assert list(fusion.result.baselines) == ["majority", "length", "all together"]
     row = read_csv(tmp_path / "p.csv")[0]
     (verdict,) = booklens.predict(extracted / "books" / f"{row['id']}.txt", fusion.path)
     assert verdict.predicted == row["predicted"] in ("adventure", "mystery", "romance")

@@ -11,7 +11,11 @@ from booklens.fusion.dataset import Dataset
 from booklens.scoring.metrics import Array
 
 
-def group_baselines(train: Dataset, test: Dataset) -> dict[str, Array]:
+def baselines(train: Dataset, test: Dataset, controls: Sequence[str] = ()) -> dict[str, Array]:
+    return _group_baselines(train, test) | _fitted_baselines(train, test, controls)
+
+
+def _group_baselines(train: Dataset, test: Dataset) -> dict[str, Array]:
     """The commonest class, the classes' shares in the book's genre, and those of its author."""
     classes = np.eye(train.class_count)[train.labels]
     overall = np.tile(classes.mean(0), (len(test), 1))
@@ -26,7 +30,7 @@ def group_baselines(train: Dataset, test: Dataset) -> dict[str, Array]:
     return {name: _probability(table) for name, table in shares.items()}
 
 
-def fitted_baselines(train: Dataset, test: Dataset, controls: Sequence[str]) -> dict[str, Array]:
+def _fitted_baselines(train: Dataset, test: Dataset, controls: Sequence[str]) -> dict[str, Array]:
     """Logistic regressions on the length, on each control column, and on all of it together."""
     books = [*train.records, *test.records]
     columns = {"length": _number_column(np.log1p([*train.lengths, *test.lengths]), len(train))}

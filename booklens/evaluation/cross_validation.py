@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from booklens.errors import TrainingError
-from booklens.evaluation.baselines import fitted_baselines, group_baselines
+from booklens.evaluation.baselines import baselines
 from booklens.evaluation.holdout import mean_rating
 from booklens.evaluation.results import HeldOut, Result
 from booklens.fusion.dataset import Dataset
@@ -110,7 +110,7 @@ def _with_baselines(
     for repeat, train_rows, test_rows in rounds:
         train, test = data.take(train_rows), data.take(test_rows)
         train.check_can_train()
-        found = group_baselines(train, test) | fitted_baselines(train, test, protocol.controls)
+        found = baselines(train, test, protocol.controls)
         collected.put(repeat, test_rows, **found)
         means[repeat, test_rows] = mean_rating(train)
     return HeldOut.of(data, collected.arrays, means)

@@ -3,7 +3,7 @@
 import numpy as np
 
 from booklens.errors import counted, some
-from booklens.evaluation.baselines import group_baselines
+from booklens.evaluation.baselines import baselines
 from booklens.evaluation.results import HeldOut, Result
 from booklens.fusion.dataset import Dataset
 from booklens.fusion.model import Model
@@ -23,8 +23,8 @@ def held_out(train: Dataset, test: Dataset) -> HeldOut:
             f"Training saw no book of the genre {some(sorted(set(unseen)))}, so the probability of "
             f"{counted(len(unseen), 'test book')} is a mean over the known genres."
         )
-    baselines = {name: each[None] for name, each in group_baselines(train, test).items()}
-    return HeldOut.of(test, baselines, np.full((1, len(test)), mean_rating(train)))
+    without_text = {name: each[None] for name, each in baselines(train, test).items()}
+    return HeldOut.of(test, without_text, np.full((1, len(test)), mean_rating(train)))
 
 
 def result_of(model: Model, books: HeldOut, prediction: Prediction) -> Result:
