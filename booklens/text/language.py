@@ -43,7 +43,7 @@ _ENGLISH = [
     "him",
     "are",
 ]
-_LEAST_SHARE = 0.1  # the benchmark's books have 0.2 to 0.4
+_LEAST_SHARE = 0.1  # the benchmark's books have 0.17 to 0.40
 _FEWEST_WORDS = 50
 
 
