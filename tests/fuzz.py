@@ -12,6 +12,7 @@ import atheris
 
 # numba cannot compile instrumented functions, so those modules are loaded first.
 import booklens.text.paragraphs
+import booklens.text.search
 import booklens.text.sentences
 
 with atheris.instrument_imports(include=["booklens"]):

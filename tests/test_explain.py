@@ -24,7 +24,7 @@ class Page(HTMLParser):
 def test_the_page_finds_the_planted_words_and_is_self_contained(extracted, tmp_path):
     edit_manifest(extracted, lambda row: {**row, "title": HOSTILE, "genre": row["genre"] + HOSTILE})
     booklens.extract(extracted, "density,char5", isolate=False)
-    model = booklens.fuse(extracted, plugins="unigram,char5+density").path
+    model = booklens.fuse(extracted, "genre-attention", "unigram,char5+density").path
     plots = booklens.explain(model, extracted, out=tmp_path / "page.html")
     page = Page(tmp_path / "page.html")
     for_it, against = re.search(

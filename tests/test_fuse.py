@@ -113,6 +113,15 @@ def test_a_corpus_without_genres_or_ratings(extracted, method):
     assert booklens.fuse(extracted, method, "unigram+bigram").result.scores["auc"].value > 0.75
 
 
+def test_another_experiment_does_not_overwrite_a_model(extracted):
+    setups = ({}, {}, {"target": "genre"}, {"final": True})
+    first, again, *others = (
+        booklens.fuse(extracted, plugins="unigram", **each).path for each in setups
+    )
+    assert first == again
+    assert len({first, *others}) == 3
+
+
 def test_final_trains_on_every_labelled_book(extracted):
     edit_manifest(extracted, lambda row: {**row, "rating": ""} if "-00" in row["path"] else row)
     about = booklens.fuse(extracted, "svm-st", "unigram", final=True).to_dict()

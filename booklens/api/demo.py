@@ -23,6 +23,6 @@ def demo(folder: str | Path = "booklens-demo") -> Fusion:
         (folder / _MARK).touch()
         write_synthetic(folder)
     extract(folder).check()
-    fusion = fuse(folder, plugins=registry().default_modalities)
+    fusion = fuse(folder, "genre-attention", registry().default_modalities)
     explain(fusion.model, folder, out=folder / "explanation.html")
     return fusion

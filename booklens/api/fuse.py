@@ -12,7 +12,7 @@ from booklens.errors import TrainingError
 from booklens.evaluation.exports import as_json, write_predictions
 from booklens.evaluation.holdout import held_out, result_of
 from booklens.evaluation.results import Result
-from booklens.files import check_destination
+from booklens.files import check_destination, json_digest
 from booklens.fusion.fitting import Fitter
 from booklens.fusion.model import Model
 from booklens.fusion.saving import save_model
@@ -67,7 +67,7 @@ def fuse(
         threshold: where a numeric target is cut: a number, "median" or like "top:20%".
         tune: first search the method's hyper-parameters, on the training books.
         final: train on every labelled book, and score none.
-        out: the model's file, by default `models/<method>.booklens` in the store.
+        out: the model's file, by default one in the store's `models` folder.
         predictions: a CSV file for the test books' probabilities.
     """
     check_seed(seed)
@@ -96,7 +96,10 @@ def fuse(
             model.corpus_fits[name] = found.read_fit(recipe.fit_key)["state"]
     result = result_of(model, held_out(train, test), fitter.predict(model)) if len(test) else None
 
-    path = Path(out) if out else found.folder / "models" / f"{method}.booklens"
+    # Another experiment gets another name, so that a command printed earlier keeps its model.
+    setup = [model.plugins, model.method.options, str(settings), str(outcome), final, seed]
+    name = f"{method}-{json_digest(setup)[:6]}.booklens"
+    path = Path(out) if out else found.folder / "models" / name
     path.parent.mkdir(exist_ok=True)
     save_model(model, path)
     if predictions:

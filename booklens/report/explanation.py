@@ -79,7 +79,8 @@ def _judged(model: Model, books: Dataset, inputs: dict[str, Any], train: Dataset
         drawn.append(plots.attention_by_modality(attention, model.plugins))
         if len(set(books.genres)) > 1:
             drawn.append(plots.attention_by_genre(attention, model.plugins, books.genres))
-        drawn.append(plots.attention_by_book(attention, model.plugins, titles))
+        if np.ptp(attention, axis=0).max() > 0.01:
+            drawn.append(plots.attention_by_book(attention, model.plugins, titles))
     probability, predicted = prediction.probability, decide(prediction.probability)
     is_right = predicted == books.labels
     if probability.ndim == 1:

@@ -160,7 +160,9 @@ def map_of_books(places: Array, groups: dict[str, Sequence[str]]) -> tuple[Figur
 
 @_plot
 def calibration(probability: Array, happened: Array, outcome: str) -> tuple[Figure, str]:
-    groups = np.array_split(np.argsort(probability), int(np.clip(len(probability) // 25, 1, 10)))
+    groups = np.array_split(
+        np.argsort(probability), min(len(probability), np.clip(len(probability) // 25, 3, 10))
+    )
     said, seen, sizes = np.array(
         [(probability[g].mean(), happened[g].mean(), len(g)) for g in groups]
     ).T

@@ -7,17 +7,13 @@ so that a story which mentions him keeps its sentence.
 import re
 from collections.abc import Iterator
 
-import numpy as np
+from booklens.text.paragraphs import reflow
+from booklens.text.search import PARAGRAPH_END, paragraphs_from, paragraphs_with
 
-from booklens.compiled import compiled
-from booklens.text.paragraphs import Bytes, Flags, reflow
-
-_PARAGRAPH_END = "\n\n"
 _FRONT = 12  # paragraphs in which a credit may stand
 _LONGEST_NOTE = 2_000  # characters in a paragraph of boilerplate
 _LONGEST_CREDIT = 800
 _LONGEST_HEADER = 30_000
-_CASE_BIT = 32
 _MOST_PASSES = 20
 _LONGEST_ERRATA = 12_000
 
@@ -84,7 +80,7 @@ def strip_boilerplate(text: str) -> str:
 
 
 def _one_pass(text: str) -> str:
-    mentions = _paragraphs_with(text, "gutenberg")
+    mentions = paragraphs_with(text, "gutenberg")
     text = _between_marks(text, mentions)
     text = _without(text, [*_small_print(text)] if "*" in text else [])
     for opening, pattern in (("[", _INSERT), ("<", _SHAKESPEARE_NOTICE)):
@@ -93,40 +89,6 @@ def _one_pass(text: str) -> str:
     text = _without(text, [*_notes(text)])
     text = _without(text, [*_licence_paragraphs(text)] if mentions else [])
     return _without(text, [*_credits(text)])
-
-
-def _paragraphs_with(text: str, word: str) -> list[tuple[int, int]]:
-    """The spans of the paragraphs that hold `word`, in any case."""
-    letters = np.frombuffer(text.encode("ascii", "replace"), np.uint8)
-    spans, end = [], 0
-    for at in np.flatnonzero(_may_begin(letters, *word[:5].encode())).tolist():
-        if at >= end and text[at : at + len(word)].lower() == word:
-            end = _paragraph_end(text, at)
-            spans.append((text.rfind("\n", 0, at) + 1, end))
-    return spans
-
-
-@compiled
-def _may_begin(letters: Bytes, first: int, _: int, third: int, fourth: int, fifth: int) -> Flags:
-    """A sieve without branches, far quicker than a pattern that ignores case."""
-    hits = np.empty(max(len(letters) - 4, 0), np.bool_)
-    for at in range(len(hits)):
-        wrong = (letters[at] ^ first) | (letters[at + 2] ^ third)
-        wrong |= (letters[at + 3] ^ fourth) | (letters[at + 4] ^ fifth)
-        hits[at] = np.uint8(wrong & ~_CASE_BIT) == 0
-    return hits
-
-
-def _paragraph_end(text: str, at: int) -> int:
-    end = text.find("\n", at)
-    return end if end >= 0 else len(text)
-
-
-def _paragraphs_from(text: str, start: int) -> Iterator[tuple[int, int]]:
-    while start < len(text):
-        end = _paragraph_end(text, start)
-        yield start, end
-        start = end + len(_PARAGRAPH_END)
 
 
 def _between_marks(text: str, mentions: list[tuple[int, int]]) -> str:
@@ -146,7 +108,7 @@ def _between_marks(text: str, mentions: list[tuple[int, int]]) -> str:
         volumes.append(text[opened:])
     first, *later = [volume.strip() for volume in volumes] or [""]
     kept = (first, *(_without(volume, [*_credits(volume)]) for volume in later))
-    return _PARAGRAPH_END.join(filter(None, kept))
+    return PARAGRAPH_END.join(filter(None, kept))
 
 
 def _small_print(text: str) -> Iterator[tuple[int, int]]:
@@ -162,7 +124,7 @@ def _small_print(text: str) -> Iterator[tuple[int, int]]:
 
 
 def _licence_paragraphs(text: str) -> Iterator[tuple[int, int]]:
-    for start, end in _paragraphs_with(text, "gutenberg"):
+    for start, end in paragraphs_with(text, "gutenberg"):
         paragraph = text[start:end]
         is_short = len(paragraph) < _LONGEST_NOTE
         is_licence = _LICENCE.search(paragraph) and not _STORY.search(paragraph)
@@ -174,7 +136,7 @@ def _credits(text: str) -> Iterator[tuple[int, int]]:
     if cut_mark := _CUT_START_MARK.match(text):
         yield cut_mark.span()
     kept = 0
-    for start, end in _paragraphs_from(text, 0):
+    for start, end in paragraphs_from(text, 0):
         paragraph = text[start:end]
         if len(paragraph) < _LONGEST_CREDIT and (
             _CREDIT.match(paragraph)
@@ -188,13 +150,13 @@ def _credits(text: str) -> Iterator[tuple[int, int]]:
 def _notes(text: str) -> Iterator[tuple[int, int]]:
     """A transcriber's note runs on while it talks shop, or to the end if it follows the book."""
     covered = 0
-    for start, end in _paragraphs_with(text, "transcriber"):
+    for start, end in paragraphs_with(text, "transcriber"):
         if start < covered or end - start > 3 * _LONGEST_NOTE or not _NOTE.match(text, start):
             continue
         is_footnote = text[start] == "[" and text[start + 1].isdigit()
         if len(text) - start < min(_LONGEST_ERRATA, len(text) // 10) and not is_footnote:
             end = len(text)
-        for next_start, next_end in _paragraphs_from(text, end + len(_PARAGRAPH_END)):
+        for next_start, next_end in paragraphs_from(text, end + len(PARAGRAPH_END)):
             following = text[next_start:next_end]
             if len(following) > _LONGEST_NOTE or not _NOTE_GOES_ON.search(following):
                 break
@@ -213,7 +175,7 @@ def _without(text: str, spans: list[tuple[int, int]]) -> str:
         kept = text[position:start]
         broken = broken or kept.startswith("\n")
         if words := kept.strip():
-            pieces += [_PARAGRAPH_END if broken else " ", words]
+            pieces += [PARAGRAPH_END if broken else " ", words]
             broken = kept.endswith("\n")
         position = max(position, end)
     rest = "".join(pieces[1:])

@@ -1,0 +1,45 @@
+"""Finding paragraphs in reflowed text, as spans, without splitting it."""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from booklens.compiled import compiled
+from booklens.text.paragraphs import Bytes, Flags
+
+PARAGRAPH_END = "\n\n"
+_CASE_BIT = 32
+
+
+def paragraphs_with(text: str, word: str) -> list[tuple[int, int]]:
+    """The spans of the paragraphs that hold `word`, in any case."""
+    letters = np.frombuffer(text.encode("ascii", "replace"), np.uint8)
+    spans, end = [], 0
+    for at in np.flatnonzero(_may_begin(letters, *word[:5].encode())).tolist():
+        if at >= end and text[at : at + len(word)].lower() == word:
+            end = _paragraph_end(text, at)
+            spans.append((text.rfind("\n", 0, at) + 1, end))
+    return spans
+
+
+@compiled
+def _may_begin(letters: Bytes, first: int, _: int, third: int, fourth: int, fifth: int) -> Flags:
+    """A sieve without branches, far quicker than a pattern that ignores case."""
+    hits = np.empty(max(len(letters) - 4, 0), np.bool_)
+    for at in range(len(hits)):
+        wrong = (letters[at] ^ first) | (letters[at + 2] ^ third)
+        wrong |= (letters[at + 3] ^ fourth) | (letters[at + 4] ^ fifth)
+        hits[at] = np.uint8(wrong & ~_CASE_BIT) == 0
+    return hits
+
+
+def _paragraph_end(text: str, at: int) -> int:
+    end = text.find("\n", at)
+    return end if end >= 0 else len(text)
+
+
+def paragraphs_from(text: str, start: int) -> Iterator[tuple[int, int]]:
+    while start < len(text):
+        end = _paragraph_end(text, start)
+        yield start, end
+        start = end + len(PARAGRAPH_END)
