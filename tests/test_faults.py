@@ -85,7 +85,7 @@ def test_kill_9_at_a_random_moment(job, seed):
     if seed % 5 < 4:
         while not list(job.store.glob(".*.draft")) and process.poll() is None:
             time.sleep(0.0005)
-    time.sleep(random.uniform(0, 0.15 if seed % 5 < 4 else 0.8))
+    time.sleep(random.uniform(0, 0.1 if seed % 5 < 4 else 0.6))
     (os.kill if seed % 3 == 0 else os.killpg)(process.pid, signal.SIGKILL)
     ended(process)
     assert process.returncode == -signal.SIGKILL
