@@ -1,6 +1,5 @@
 """Looking a corpus over before any long job."""
 
-import json
 from collections import Counter, defaultdict
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -8,7 +7,7 @@ from pathlib import Path
 from booklens.api.arguments import CorpusLike, corpus_and_store
 from booklens.corpus.record import Record
 from booklens.errors import BooklensError, DamagedFileError, ReadError
-from booklens.extraction.recipe import Recipe
+from booklens.extraction.stored import commonest_recipe
 from booklens.files import digest
 from booklens.progress import bar
 from booklens.store.store import Store
@@ -97,8 +96,7 @@ def _check_files(record: Record, checkup: Checkup) -> str | None:
 def _tally(
     name: str, held: dict[str, tuple[str, str]], records: list[Record], store: Store
 ) -> dict[str, int]:
-    commonest = Counter(description for description, _ in held.values()).most_common(1)[0][0]
-    recipe = Recipe.rebuilt(name, json.loads(commonest)).with_fit_in(store)
+    recipe = commonest_recipe(name, Counter(description for description, _ in held.values()), store)
     tally = dict.fromkeys(("current", "out of date", "missing"), 0)
     for record in (record for record in records if recipe.applies_to(record.source)):
         if record.id not in held:

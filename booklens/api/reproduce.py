@@ -36,7 +36,7 @@ def reproduce(
     It extracts what the store lacks, and a second call takes up where the first one stopped.
 
     Args:
-        only: run just the rows whose table and name, as in "2017, Table 3: Char 5 gram", hold this.
+        only: run just the rows whose table and name, as in "2017, Table 3: Char 5-gram", hold this.
         out: the Markdown file, by default `reproduction.md` in the store. The CSV goes beside it.
     """
     check_seed(seed)

@@ -33,7 +33,7 @@ def _group_baselines(train: Dataset, test: Dataset) -> dict[str, Array]:
 def _fitted_baselines(train: Dataset, test: Dataset, controls: Sequence[str]) -> dict[str, Array]:
     """Logistic regressions on the length, on each control column, and on all of it together."""
     books = [*train.records, *test.records]
-    columns = {"length": _number_column(np.log1p([*train.lengths, *test.lengths]), len(train))}
+    columns = {"length": _number_column(np.array([*train.lengths, *test.lengths]), len(train))}
     for name in controls:
         columns[name] = _control_column([record.columns[name] for record in books], len(train))
     known = [

@@ -45,8 +45,7 @@ class StoredFeatures:
     def recipe(self, name: str) -> Recipe:
         """How most books' values were made, with today's version of the modality."""
         if name in self._descriptions:
-            description = json.loads(self._descriptions[name].most_common(1)[0][0])
-            return Recipe.rebuilt(name, description).with_fit_in(self.store)
+            return commonest_recipe(name, self._descriptions[name], self.store)
         if name not in registry().modalities:
             held = {name for record in self.records[:3] for name in self.store.read(record.id)}
             hint = f"The store holds: {', '.join(sorted(held))}."
@@ -93,6 +92,11 @@ class StoredFeatures:
     def texts(self) -> list[tuple[str, int]]:
         """For each book, a digest that is equal for equal texts, and the text's length."""
         return list(map(_text_of, self.records, self._entries))
+
+
+def commonest_recipe(name: str, descriptions: Counter[str], store: Store) -> Recipe:
+    """The recipe that most books' `recipe` attributes describe, with the store's corpus fit."""
+    return Recipe.rebuilt(name, json.loads(descriptions.most_common(1)[0][0])).with_fit_in(store)
 
 
 def held_recipes(

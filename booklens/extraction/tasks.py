@@ -71,7 +71,7 @@ class ExtractTask:
                 if isinstance(outcome, BaseException):
                     failures.append(Failure(job.book_id, recipe.name, describe(outcome)))
                     continue
-                text = _text_digest(books[at]) if "text" in recipe.modality.reads else ""
+                text = books[at].shared(_text_digest) if "text" in recipe.modality.reads else ""
                 attributes = {
                     **self.attributes[recipe.name],
                     "fingerprint": recipe.fingerprint(job.source),
