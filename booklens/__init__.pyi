@@ -7,12 +7,16 @@ from .api.extract import extract
 from .api.fuse import fuse
 from .api.plugins import get_resources, list_plugins
 from .api.predict import predict
+from .api.report import report
 from .api.reproduce import reproduce
+from .assessment.judge import Verdict
 from .corpus.corpus import Corpus
 from .errors import BooklensError, ReadError, ResourceError
+from .evaluation.results import Result
 from .fusion.encoders.dense import MeanPool, Standardise
 from .fusion.encoders.gru import Gru
 from .fusion.encoders.tfidf import TfIdf
+from .fusion.model import Model
 from .fusion.saving import load_model
 from .plugin.encoder import Encoder, Outcomes, State
 from .plugin.features import Counts, Sequence, Vector
@@ -22,16 +26,21 @@ from .plugin.modality import CorpusFit, Modality
 from .plugin.options import Option
 from .plugin.parsing import SpacyModel
 from .plugin.reader import Document, Reader
+from .plugin.reporting import Aspect, Chart, Measure, ReportPart, ShippedModel, WordCounts
 from .plugin.resources import HuggingFaceFile, LocalFile, NltkCorpus, PythonPackage, Resource
 from .plugin.tables import Cell, Table
 from .reading.source import read_book
 from .text.book import Book
+from .text.language import FUNCTION_WORDS
 from .text.ngrams import Vocabulary, code_points, keys_of, ngram_keys
 
 __all__ = [
+    "FUNCTION_WORDS",
+    "Aspect",
     "Book",
     "BooklensError",
     "Cell",
+    "Chart",
     "Corpus",
     "CorpusFit",
     "Counts",
@@ -42,8 +51,10 @@ __all__ = [
     "Input",
     "LocalFile",
     "MeanPool",
+    "Measure",
     "Method",
     "Modality",
+    "Model",
     "NltkCorpus",
     "Option",
     "Outcomes",
@@ -51,16 +62,21 @@ __all__ = [
     "PythonPackage",
     "ReadError",
     "Reader",
+    "ReportPart",
     "Resource",
     "ResourceError",
+    "Result",
     "Sequence",
+    "ShippedModel",
     "SpacyModel",
     "Standardise",
     "State",
     "Table",
     "TfIdf",
     "Vector",
+    "Verdict",
     "Vocabulary",
+    "WordCounts",
     "check",
     "code_points",
     "demo",
@@ -77,5 +93,6 @@ __all__ = [
     "ngram_keys",
     "predict",
     "read_book",
+    "report",
     "reproduce",
 ]

@@ -2,6 +2,7 @@
 
 import csv
 import json
+import os
 import uuid
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
@@ -11,6 +12,8 @@ from typing import Any
 import xxhash
 
 from booklens.errors import UsageError
+
+PAGE_SUFFIXES = (".html", ".htm")
 
 
 def digest(data: Any) -> str:
@@ -51,6 +54,22 @@ def check_destination(path: Path) -> None:
         raise UsageError(f"{path} is a folder. Name a file to write.")
     if not path.parent.is_dir():
         raise UsageError(f"Cannot write {path}: there is no folder {path.parent}. Create it first.")
+
+
+def is_our_page(path: Path) -> bool:
+    if path.suffix.lower() not in PAGE_SUFFIXES or not os.access(path, os.R_OK):
+        return False
+    with path.open("rb") as file:
+        return b'<meta name="generator" content="booklens">' in file.read(500)
+
+
+def check_page_destination(path: Path) -> None:
+    """A manuscript may be an HTML file too, and must never be written over."""
+    check_destination(path)
+    if path.suffix.lower() not in PAGE_SUFFIXES:
+        raise UsageError(f"The page is HTML. Name it so, as in {path.with_suffix('.html')}.")
+    if path.exists() and path.stat().st_size and not is_our_page(path):
+        raise UsageError(f"{path} is there already, and booklens did not write it. Name another.")
 
 
 def write_csv(path: Path, header: Sequence[str], rows: Iterable[Sequence[Any]]) -> None:

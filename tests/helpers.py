@@ -1,4 +1,5 @@
 import csv
+import random
 
 import h5py
 import numpy as np
@@ -26,3 +27,24 @@ def store_contents(folder):
             for name, dataset in file.items():
                 contents[path.name, name] = np.asarray(dataset[()]).tobytes(), dict(dataset.attrs)
     return contents
+
+
+def story(words=1500, seed=0, chapters=0):
+    """Made-up English with speech in it, varied enough to pass for prose."""
+    pick = random.Random(seed).choice
+    people = ["Anna", "Tom", "she", "he", "the doctor", "her father", "the old woman"]
+    acts = ["saw", "opened", "wanted", "lost", "carried", "heard", "kept", "took", "loved", "knew"]
+    things = ["door", "letter", "horse", "river", "house", "song", "lamp", "road", "child", "fire"]
+    places = ["in the dark", "by the sea", "at night", "with a smile", "for a time", "on the hill"]
+
+    def sentence():
+        clause = f"{pick(people)} {pick(acts)} the {pick(things)} {pick(places)}"
+        clause = clause[0].upper() + clause[1:]
+        return pick(
+            [f"{clause}.", f'"{clause}," said {pick(people)}.', f"{clause}, and it was so."]
+        )
+
+    paragraphs = [" ".join(sentence() for _ in range(4)) for _ in range(words // 40)]
+    for number in reversed(range(chapters)):
+        paragraphs.insert(number * (words // 40) // chapters, f"CHAPTER {number + 1}")
+    return "\n\n".join(paragraphs)

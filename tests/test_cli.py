@@ -12,6 +12,7 @@ def test_the_demo_needs_no_download_and_its_last_line_runs(cli, tmp_path):
     for expected in ("weighted F1", "majority baseline", "genre baseline", "Mean attention"):
         assert expected in printed
     assert "liked" in cli(*shlex.split(printed.splitlines()[-1])[1:]).stdout
+    assert "What moved" in (tmp_path / "booklens-demo" / "report.html").read_text("utf-8")
     assert "other files" in cli("demo", ".", status=2).stderr
 
 

@@ -16,8 +16,10 @@ from helpers import read_csv
 def archive(tmp_path):
     """A one-book archive in the authors' layout, with a member that points outside it."""
     workbook, sheet = openpyxl.Workbook(), io.BytesIO()
-    workbook.active.append(["FILENAME", "AVG_RATING_2016", "pg.CREATORS", "gr.TITLE"])
-    workbook.active.append(["7_a+tale.txt", 3.75, "Anon", "=A Tale"])
+    workbook.active.append(
+        ["FILENAME", "AVG_RATING_2016", "pg.CREATORS", "gr.TITLE", "gr.AUTHOR", "RATINGS_2016"]
+    )
+    workbook.active.append(["7_a+tale.txt", 3.75, "Anon", "=A Tale", "Anon", 12])
     workbook.active["D2"].data_type = "s"
     workbook.save(sheet)
     listing = b"Books\tGenre\tActual\tSplit\n7_a+tale.txt\tLove_stories\t1\tVal"

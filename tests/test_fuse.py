@@ -100,9 +100,8 @@ def test_a_genre_that_training_never_saw(extracted, caplog):
     each = [booklens.predict(book, fusion.model, genre)[0].probability for genre in genres]
     mean = pytest.approx(np.average(each, weights=list(genres.values())), abs=1e-5)
     assert fusion.result.probabilities[0, 0] == mean
-    assert booklens.predict(book, fusion.model)[0].probability == mean
-    with pytest.raises(UsageError, match="Did you mean 'mystery'"):
-        booklens.predict(book, fusion.model, "mistery")
+    with pytest.raises(UsageError, match="The model knows: adventure, mystery, romance"):
+        booklens.predict(book, fusion.model, "western")
 
 
 @pytest.mark.parametrize("method", ["genre-kernel", "genre-attention", "svm-mt", "cover-mt"])

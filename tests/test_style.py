@@ -93,3 +93,17 @@ def test_syllables_agree_with_a_pronouncing_dictionary(cmudict, novel):
         for word in known
     ]
     assert np.average(right, weights=list(known.values())) > 0.98
+
+
+@pytest.mark.parametrize("marks", ['""', "''", "“”", "‘’"])
+def test_speech_is_the_same_in_any_quotation_marks(marks):
+    text = "<Don't go,> said the girls' aunt--<not yet.>\n\n<And so on\n\nHe left 'em there."
+    book = booklens.Book(text.replace("<", marks[0]).replace(">", marks[1]))
+    assert registry().modalities["prose"].extract(book).to_dict()["share of speech"] == 7 / 15
+
+
+def test_the_range_of_words_does_not_depend_on_length():
+    cycle = " ".join(f"w{number}" for number in range(250)) + " "
+    for times in (4, 9, 40):
+        figures = registry().modalities["prose"].extract(booklens.Book(cycle * times)).to_dict()
+        assert figures["different words in 1,000"] == 250

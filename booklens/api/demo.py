@@ -5,6 +5,8 @@ from pathlib import Path
 from booklens.api.explain import explain
 from booklens.api.extract import extract
 from booklens.api.fuse import Fusion, fuse
+from booklens.api.report import report
+from booklens.corpus.corpus import Corpus
 from booklens.corpus.synthetic import write_synthetic
 from booklens.errors import UsageError
 from booklens.plugin.registry import registry
@@ -13,7 +15,7 @@ _MARK = ".booklens-demo"
 
 
 def demo(folder: str | Path = "booklens-demo") -> Fusion:
-    """Write a small synthetic corpus, train on its default modalities, and explain the model."""
+    """Write a small synthetic corpus, train a model on it, explain that, and report on a book."""
     folder = Path(folder)
     is_taken = folder.exists() and (folder.is_file() or any(folder.iterdir()))
     if is_taken and not (folder / _MARK).exists():
@@ -25,4 +27,6 @@ def demo(folder: str | Path = "booklens-demo") -> Fusion:
     extract(folder).check()
     fusion = fuse(folder, "genre-attention", registry().default_modalities)
     explain(fusion.model, folder, out=folder / "explanation.html")
+    unseen = next(record for record in Corpus(folder) if record.is_test)
+    report(unseen.source.path, fusion.model, unseen.genre, out=folder / "report.html")
     return fusion

@@ -6,12 +6,12 @@ from pathlib import Path
 from booklens.api import loading
 from booklens.api.arguments import CorpusLike, corpus_and_store
 from booklens.errors import StoreError, TrainingError
-from booklens.files import check_destination
+from booklens.files import check_page_destination
 from booklens.fusion.dataset import FEWEST_BOOKS
 from booklens.fusion.model import Model
 from booklens.fusion.saving import load_model
+from booklens.pages.explanation import write_explanation
 from booklens.progress import bar
-from booklens.report.explanation import write_explanation
 
 
 def explain(
@@ -22,7 +22,7 @@ def explain(
     store: str | Path | None = None,
 ) -> list[Path]:
     """Write one self-contained page about a model on a corpus. Gives the files of its plots."""
-    check_destination(Path(out))
+    check_page_destination(Path(out))
     model = model if isinstance(model, Model) else load_model(model)
     corpus, found = corpus_and_store(corpus, store)
     records = loading.labelled(corpus, model.target.column)

@@ -8,6 +8,7 @@ import numpy as np
 
 from booklens.api import loading
 from booklens.api.arguments import CorpusLike, Names, Options, check_seed, corpus_and_store
+from booklens.assessment.profile import Profile
 from booklens.errors import TrainingError
 from booklens.evaluation.exports import as_json, write_predictions
 from booklens.evaluation.holdout import held_out, result_of
@@ -96,12 +97,14 @@ def fuse(
             model.corpus_fits[name] = found.read_fit(recipe.fit_key)["state"]
     result = result_of(model, held_out(train, test), fitter.predict(model)) if len(test) else None
 
+    model.profile = Profile.learned(model, train, fitter.encoded(model), result).as_state()
     # Another experiment gets another name, so that a command printed earlier keeps its model.
     setup = [model.plugins, model.method.options, str(settings), str(outcome), final, seed]
     name = f"{method}-{json_digest(setup)[:6]}.booklens"
     path = Path(out) if out else found.folder / "models" / name
     path.parent.mkdir(exist_ok=True)
     save_model(model, path)
+    model.name = str(path)
     if predictions:
         write_predictions(Path(predictions), [result] if result else [])
     return Fusion(model, path, result)

@@ -1,119 +1,123 @@
 """Judging new books with a saved model."""
 
-from collections.abc import Iterable, Mapping
-from dataclasses import dataclass
-from itertools import islice
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from pathlib import Path
 
-from booklens.corpus.record import plain_name
-from booklens.errors import ReadError, UsageError, describe, unknown
-from booklens.extraction.extractor import Extractor
-from booklens.extraction.tasks import open_book
+from booklens.assessment.genres import genre_named
+from booklens.assessment.judge import Judge, Verdict
+from booklens.corpus.corpus import MANIFEST_SUFFIXES, Corpus, manifest_in
+from booklens.corpus.folders import book_files
+from booklens.errors import UsageError, unknown
+from booklens.files import check_destination, write_csv
 from booklens.fusion.model import Model
 from booklens.fusion.saving import load_model
-from booklens.plugin.features import Feature
-from booklens.plugin.resources import ensure_all
 from booklens.progress import bar, notes
 from booklens.reading.source import Source, source_of
 
-_BOOKS_AT_ONCE = 32
-
-
-@dataclass(frozen=True)
-class Verdict:
-    """What a model says of one file. For a book that it cannot judge there is only a `reason`.
-
-    A model of the genre predicts a genre's name, and gives that genre's probability.
-    """
-
-    path: str
-    probability: float | None = None
-    predicted: int | str | None = None
-    rating: float | None = None
-    rating_interval: list[float] | None = None
-    reason: str | None = None
+_BOOKS_AT_ONCE = 16
+_HEADER = "rank path probability predicted rating rating_low rating_high genre genre_inferred \
+base_rate flags reason model".split()
 
 
 def predict(
     books: str | Path | Iterable[str | Path],
-    model: Model | str | Path,
+    model: Model | str | Path | None = None,
     genre: str | None = None,
     *,
     cover: str | Path | None = None,
+    columns: Mapping[str, str] | None = None,
+    out: str | Path | None = None,
 ) -> list[Verdict]:
-    """The probability that readers will like each book.
+    """The probability that readers will like each book, in the order given.
 
-    Without `genre` it is a mean over the model's genres. A book's cover is `cover`, or a picture
-    beside it with the same stem.
+    Args:
+        books: files, folders or manifests.
+        model: by default the one that ships with booklens.
+        genre: of the books that no manifest gives one. Without it, each book's is inferred.
+        cover: of a single book. By default a picture beside the book with the same stem.
+        columns: what a manifest calls our columns, as in `{"path": "Filename"}`.
+        out: a CSV file for the books, the likeliest first.
     """
-    paths = [books] if isinstance(books, str | Path) else list(books)
-    if cover and len(paths) > 1:
+    paths = [Path(books)] if isinstance(books, str | Path) else list(map(Path, books))
+    if out:
+        _check_table(Path(out))
+    found = [each for path in paths for each in _books_at(path, cover, columns)]
+    if cover and (len(found) > 1 or found[0][0].cover != Path(cover)):
         raise UsageError("--cover goes with one book. Put each cover beside its book instead.")
-    sources = iter([source_of(path, cover) for path in paths])
-    model = model if isinstance(model, Model) else load_model(model)
-    genre = _known_genre(model, genre)
-    textual = (recipe for recipe in model.recipes.values() if "text" in recipe.modality.reads)
-    ensure_all(resource for recipe in textual for resource in recipe.modality.resources())
-    extractors = {
-        name: Extractor(recipe.modality, model.corpus_fits.get(name, {}).copy)
-        for name, recipe in model.recipes.items()
-    }
-    verdicts = []
-    with bar("Predicting", len(paths)) as advance:
-        while batch := list(islice(sources, _BOOKS_AT_ONCE)):
-            verdicts += _judge(batch, model, extractors, genre)
-            advance(len(batch))
+    judge = Judge(model_of(model))
+    genre = known_genre(judge.model, genre)
+    verdicts: list[Verdict] = []
+    with bar("Predicting", len(found)) as advance:
+        for start in range(0, len(found), _BOOKS_AT_ONCE):
+            sources, listed = zip(*found[start : start + _BOOKS_AT_ONCE], strict=True)
+            genres = [_listed_genre(judge.model, name) if name else genre for name in listed]
+            reading = judge.read([source.open() for source in sources], sources)
+            names, weights = [str(s.path) for s in sources], judge.genre_weights(reading, genres)
+            verdicts += judge.verdicts(names, reading, genres, weights)
+            advance(len(sources))
+    if out:
+        write_csv(Path(out), _HEADER, _rows(verdicts, judge.model.name))
     return verdicts
 
 
-def _known_genre(model: Model, genre: str | None) -> str | None:
+def model_of(model: Model | str | Path | None) -> Model:
+    return model if isinstance(model, Model) else load_model(model)
+
+
+def known_genre(model: Model, genre: str | None) -> str | None:
     if list(model.genres) == [""]:
         if genre:
             notes.warning("The model was trained without genres, so the genre changes nothing.")
         return ""
-    if genre is None:
-        if len(model.genres) > 1:
-            notes.warning("No genre was given, so each probability is a mean over the genres.")
+    if not (genre and genre.strip()):
         return None
-    for known in sorted(model.genres, key=lambda known: known != plain_name(genre)):
-        if known.replace("-", " ") == plain_name(genre).replace("-", " "):
-            return known
+    if (known := genre_named(genre, model.genres)) is not None:
+        return known
     choices = ", ".join(filter(None, model.genres))
-    hint = f"The model knows: {choices}. Without --genre it takes the mean over them."
+    hint = f"The model knows: {choices}. Without --genre it infers one."
     raise unknown("genre", genre, model.genres, hint)
 
 
-def _judge(
-    sources: list[Source], model: Model, extractors: Mapping[str, Extractor], genre: str | None
-) -> list[Verdict]:
-    limits = {recipe.max_sentences for recipe in model.recipes.values()}
-    books = {limit: [open_book(source, limit) for source in sources] for limit in limits}
-    values: dict[str, list[Feature | None]] = {}
-    reasons: dict[int, str] = {}
-    for name, recipe in model.recipes.items():
-        values[name] = [None] * len(sources)
-        wanted = [at for at, source in enumerate(sources) if recipe.applies_to(source)]
-        outcomes = extractors[name]([books[recipe.max_sentences][at] for at in wanted])
-        for at, outcome in zip(wanted, outcomes, strict=True):
-            if isinstance(outcome, BaseException):
-                blame = "" if isinstance(outcome, ReadError) else f"{name} failed. "
-                reasons.setdefault(at, blame + describe(outcome))
-            else:
-                values[name][at] = outcome
-    prediction = model.predict_values(values, [genre] * len(sources))
-    answers = model.target.answers(prediction.probability)
-    verdicts = []
-    for at, source in enumerate(sources):
-        if all(column[at] is None for column in values.values()):
-            reasons.setdefault(at, f"It has none of what the model reads: {', '.join(values)}.")
-        if at in reasons:
-            verdicts.append(Verdict(str(source.path), reason=reasons[at]))
-        else:
-            rating = None if prediction.rating is None else float(prediction.rating[at])
-            ends = (
-                None
-                if prediction.rating_interval is None
-                else prediction.rating_interval[at].tolist()
-            )
-            verdicts.append(Verdict(str(source.path), *answers[at], rating, ends))
-    return verdicts
+def _listed_genre(model: Model, name: str) -> str | None:
+    try:
+        return known_genre(model, name)
+    except UsageError:
+        notes.warning(f"The model does not know the genre {name!r}, so it infers one instead.")
+        return None
+
+
+def _books_at(
+    path: Path, cover: str | Path | None, columns: Mapping[str, str] | None
+) -> list[tuple[Source, str]]:
+    """Each book there, with the genre that a manifest gives it."""
+    if manifest_in(path) if path.is_dir() else path.suffix.lower() in MANIFEST_SUFFIXES:
+        return [(record.source, record.genre) for record in Corpus(path, columns)]
+    if not path.is_dir():
+        return [(source_of(path, cover), "")]
+    if found := [(source, "") for source in book_files(path)]:
+        return found
+    raise UsageError(f"There are no books in {path}.")
+
+
+def _check_table(path: Path) -> None:
+    check_destination(path)
+    if path.suffix.lower() != ".csv":
+        raise UsageError(f"The table is CSV. Name it so, as in {path.with_suffix('.csv')}.")
+    if path.name.lower() == "books.csv":
+        raise UsageError("books.csv is a manifest's name. Give the table another.")
+    if path.exists() and path.stat().st_size:
+        with path.open("rb") as file:
+            if not file.read(20).lstrip(b"\xef\xbb\xbf").startswith(b"rank"):
+                raise UsageError(f"{path} is there already, and is no ranking. Name another.")
+
+
+def ranked(verdicts: Sequence[Verdict]) -> list[Verdict]:
+    return sorted(verdicts, key=lambda each: 1 if each.probability is None else -each.probability)
+
+
+def _rows(verdicts: Sequence[Verdict], model: str) -> Iterator[list[object]]:
+    for rank, verdict in enumerate(ranked(verdicts), 1):
+        low, high = verdict.rating_interval or (None, None)
+        cells = vars(verdict) | {"rating_low": low, "rating_high": high, "model": model}
+        cells |= {"rank": None if verdict.reason else rank, "flags": " ".join(verdict.flags)}
+        yield [round(c, 4) if isinstance(c := cells[name], float) else c for name in _HEADER]

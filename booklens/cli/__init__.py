@@ -19,6 +19,7 @@ from booklens.cli import (
     fuse,
     plugins,
     predict,
+    report,
     reproduce,
     resources,
     text,
@@ -34,6 +35,8 @@ app = typer.Typer(
     context_settings={"help_option_names": ["-h", "--help"]},
 )
 for command in (
+    predict.predict,
+    report.report,
     demo.demo,
     plugins.plugins,
     text.text,
@@ -43,7 +46,6 @@ for command in (
     evaluate.evaluate,
     reproduce.reproduce,
     explain.explain,
-    predict.predict,
 ):
     app.command()(command)
 app.add_typer(datasets.app, name="datasets")

@@ -25,5 +25,6 @@ def demo(
     if fusion.result and fusion.result.attention is not None:
         say()
         say_attention_by_genre(fusion.result)
-    say(f"\nOpen {folder / 'explanation.html'} to see what the model learned.")
+    say(f"\nOpen {folder / 'explanation.html'} to see what the model learned,")
+    say(f"and {folder / 'report.html'} for its report on one book.")
     say_predict_command(fusion, str(folder / "books" / "book-001.txt"), "mystery")

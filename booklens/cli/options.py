@@ -37,6 +37,14 @@ Threshold = Annotated[
 ]
 Tune = Annotated[bool, Option("--tune", help="Search the papers' ranges, on training books only.")]
 Predictions = Annotated[Path | None, Option(metavar="CSV", help="Write each book's probability.")]
+Genre = Annotated[str | None, Option(metavar="G", help="Such as 'sci-fi'.  [default: inferred]")]
+ModelPath = Annotated[
+    Path | None,
+    Option(
+        "--model", metavar="MODEL", help="A file that 'fuse' saved.  [default: the shipped model]"
+    ),
+]
+Cover = Annotated[Path | None, Option(metavar="FILE", help="[default: a picture beside the book]")]
 Seed = Annotated[int, Option(metavar="N", help="The same seed gives the same result.")]
 AsJson = Annotated[bool, Option("--json", help="Print one JSON value and nothing else.")]
 

@@ -10,11 +10,20 @@ from booklens.corpus.manifest import read_manifest
 from booklens.corpus.record import Record
 from booklens.errors import CorpusError, UsageError
 
-_MANIFEST_SUFFIXES = (".csv", ".tsv", ".xlsx")
+MANIFEST_SUFFIXES = (".csv", ".tsv", ".xlsx")
 _HOW_TO_START = (
     "A corpus is a folder of books, with or without a manifest named books.csv; "
     "'booklens demo' makes one to try."
 )
+
+
+def manifest_in(folder: Path) -> Path | None:
+    names = [f"books{suffix}" for suffix in MANIFEST_SUFFIXES]
+    found = sorted(path for path in folder.iterdir() if path.name.lower() in names)
+    if len(found) > 1:
+        both = " and ".join(path.name for path in found)
+        raise CorpusError(f"{folder} has both {both}. Give the path of the one to use.")
+    return found[0] if found else None
 
 
 class Corpus:
@@ -38,15 +47,10 @@ class Corpus:
 
     def _manifest(self) -> Path | None:
         if not self.path.is_dir():
-            if self.path.suffix.lower() not in _MANIFEST_SUFFIXES:
+            if self.path.suffix.lower() not in MANIFEST_SUFFIXES:
                 raise UsageError(f"{self.path} is no .csv, .tsv or .xlsx manifest. {_HOW_TO_START}")
             return self.path
-        names = [f"books{suffix}" for suffix in _MANIFEST_SUFFIXES]
-        found = sorted(path for path in self.path.iterdir() if path.name.lower() in names)
-        if len(found) > 1:
-            both = " and ".join(path.name for path in found)
-            raise CorpusError(f"{self.path} has both {both}. Give the path of the one to use.")
-        return found[0] if found else None
+        return manifest_in(self.path)
 
     def only(self, ids: Iterable[str]) -> Self:
         """The same corpus, with just these books."""

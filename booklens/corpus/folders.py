@@ -6,6 +6,7 @@ from pathlib import Path
 
 from booklens.corpus.record import Record, plain_id, plain_name
 from booklens.errors import CorpusError
+from booklens.files import is_our_page
 from booklens.reading.covers import covers_in
 from booklens.reading.source import Source, is_book
 
@@ -30,8 +31,8 @@ def book_files(root: Path) -> Iterator[Source]:
 
 
 def _is_no_book(path: Path) -> bool:
-    """The folder's own read-me, or a page that `explain` wrote beside its folder of plots."""
-    return path.stem.lower() == "readme" or path.with_name(f"{path.stem}-plots").is_dir()
+    """The folder's own read-me, or a page that booklens wrote."""
+    return path.stem.lower() == "readme" or is_our_page(path)
 
 
 def read_folder(root: Path) -> list[Record]:

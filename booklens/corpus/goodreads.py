@@ -90,12 +90,14 @@ def _lay_out(files: dict[str, Path], folder: Path) -> None:
         number, book = name.partition("_")[0], details[name]
         path = f"books/{number}.txt"
         files[f"{listed['genre']}/{('failure', 'success')[label]}/{name}"].rename(folder / path)
-        title = book["gr.title"] or book["pg.fancy title"]
+        # A few books were matched with another on Goodreads, whose title and fame are not theirs.
+        surname = book["pg.creators"].partition(",")[0].rpartition(" ")[2]
+        is_match = book["gr.title"] and plain_name(surname) in plain_name(book["gr.author"])
+        title = book["gr.title"] if is_match else book["pg.fancy title"].rsplit(" by ", 1)[0]
         about = (title, book["pg.creators"], plain_name(listed["genre"]))
-        manifest.append(
-            (number, path, *about, book["avg rating 2016"], label, listed["split"].lower())
-        )
-    header = ("id", "path", "title", "author", "genre", "rating", "label", "split")
+        ratings = book["avg rating 2016"], book["ratings 2016"] if is_match else ""
+        manifest.append((number, path, *about, *ratings, label, listed["split"].lower()))
+    header = ("id", "path", "title", "author", "genre", "rating", "raters", "label", "split")
     write_csv(folder / "books.csv", header, sorted(manifest, key=lambda row: int(row[0])))
 
 

@@ -56,6 +56,11 @@ class Fitter:
         genres = dict(sorted(Counter(self.train.genres).items()))
         return Model(method, encoding, recipes, genres, self.train.target, self.train.ids)
 
+    def encoded(self, model: Model) -> dict[str, Input]:
+        """The training books as a model that was fitted here has them, by modality."""
+        rows = dict(filter(None, self._fitted.values()))
+        return {name: rows[part] for name, part in model.encoding.parts.items()}
+
     def predict(self, model: Model) -> Prediction:
         """What a model that was fitted here says of the held-out books."""
         for name, part in model.encoding.parts.items():

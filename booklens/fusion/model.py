@@ -4,13 +4,14 @@ from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
+from itertools import compress
 
 import numpy as np
 
 from booklens.errors import PluginError
 from booklens.extraction.recipe import Recipe
-from booklens.fusion.dataset import Values
 from booklens.fusion.encoding import Encoding, blamed_on
+from booklens.fusion.gram import Dense
 from booklens.fusion.target import Target
 from booklens.plugin.encoder import State
 from booklens.plugin.method import Input, Method, Prediction
@@ -24,6 +25,8 @@ class Model:
         genres: how many training books each genre had, in alphabetical order.
         trained_on: the ids of the training books.
         corpus_fits: by modality, what it learned from the corpus, such as word vectors.
+        profile: summary figures of the training books, for `predict` and `report`.
+        name, about: what to call it, and what it has learned if its publisher says.
     """
 
     method: Method
@@ -33,32 +36,42 @@ class Model:
     target: Target
     trained_on: Sequence[str]
     corpus_fits: dict[str, State] = field(default_factory=dict)
+    profile: State | None = None
+    name: str = ""
+    about: str = ""
 
     @property
     def plugins(self) -> list[str]:
         return list(self.encoding.inputs)
 
-    def predict_values(self, values: Values, genres: Sequence[str | None]) -> Prediction:
-        return self.predict_inputs(self.encoding.joined(self.encoding.encoded(values)), genres)
+    def genre_weights(self, genres: Sequence[str | None]) -> Dense:
+        """Books by known genres. A book of no known genre is shared among them by their sizes."""
+        sizes = np.array(list(self.genres.values()), float)
+        rows = dict(zip(self.genres, np.eye(len(sizes)), strict=True))
+        return np.array([rows.get(genre, sizes / sizes.sum()) for genre in genres])  # type: ignore[arg-type]
 
     def predict_inputs(
         self, inputs: Mapping[str, Input], genres: Sequence[str | None]
     ) -> Prediction:
-        """A book of an unknown genre gets the mean over the known ones, weighted by their sizes."""
-        numbers = {name: number for number, name in enumerate(self.genres)}
-        known = np.array([-1 if genre is None else numbers.get(genre, -1) for genre in genres])
-        guesses = list(self.genres.values()) if (known < 0).any() else [1]
+        return self.predict_mixed(inputs, self.genre_weights(genres))
+
+    def predict_mixed(self, inputs: Mapping[str, Input], genre_weights: Dense) -> Prediction:
+        """Each book's mean prediction over the genres that it may have."""
+        likeliest_first = np.argsort(-genre_weights, axis=1, kind="stable").T
+        shares = np.take_along_axis(genre_weights.T, likeliest_first, 0)
+        mean: dict[str, Dense] = {}
         with blamed_on(self.method.name):
-            answers = [
-                self.method.predict(inputs, np.where(known < 0, guess, known))
-                for guess in range(len(guesses))
-            ]
-            mean = {
-                name: np.average([vars(answer)[name] for answer in answers], 0, guesses)
-                for name, value in vars(answers[0]).items()
-                if value is not None
-            }
-            probability = mean["probability"]
-            if len(probability) != len(known) or not (np.abs(probability - 0.5) < 0.500001).all():
-                raise PluginError("It must give each book a probability from 0 to 1.")
+            for genres, share in compress(
+                zip(likeliest_first, shares, strict=True), map(any, shares)
+            ):
+                answer = self.method.predict(inputs, np.ascontiguousarray(genres))
+                probability = np.asarray(answer.probability)
+                if (
+                    len(probability) != len(share)
+                    or not (np.abs(probability - 0.5) < 0.500001).all()
+                ):
+                    raise PluginError("It must give each book a probability from 0 to 1.")
+                for name, value in vars(answer).items():
+                    if value is not None:
+                        mean[name] = mean.get(name, 0) + (np.asarray(value).T * share).T
         return Prediction(**mean)

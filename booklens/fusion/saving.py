@@ -40,6 +40,7 @@ def save_model(model: Model, path: Path) -> None:
         "trained_on": model.trained_on,
         "inputs": model.encoding.inputs,
         "modalities": modalities,
+        "profile": model.profile,
     }
     write_state(path, "model", description)
 
@@ -53,8 +54,11 @@ def _described(part: Encoder | Method) -> dict[str, Any]:
     }
 
 
-def load_model(path: str | Path) -> Model:
-    """Open a model that `fuse` saved."""
+def load_model(path: str | Path | None = None) -> Model:
+    """Open a model that `fuse` saved or, with no path, the one that ships with booklens."""
+    if path is None:
+        shipped = registry().default_model()
+        return replace(load_model(shipped.path), name=shipped.name, about=shipped.about)
     path = Path(path)
     if not path.is_file():
         raise UsageError(f"There is no model at {path}. 'booklens fuse' trains and saves one.")
@@ -74,7 +78,8 @@ def load_model(path: str | Path) -> Model:
         if about["corpus_fit"] is not None:
             fits[name] = about["corpus_fit"]
     encoding, target = Encoding(saved["inputs"], parts), Target(**saved["target"])
-    return Model(method, encoding, recipes, saved["genres"], target, saved["trained_on"], fits)
+    trained = saved["genres"], target, saved["trained_on"], fits, saved.get("profile")
+    return Model(method, encoding, recipes, *trained, name=str(path))
 
 
 def _restored(path: Path, blank: Any, about: dict[str, Any]) -> Any:

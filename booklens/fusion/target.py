@@ -73,6 +73,15 @@ class Target:
         )
         return list(zip(best.tolist(), (self.genres[number] for number in predicted), strict=True))
 
+    def shown_class(self, predicted: int | str | None) -> int:
+        """The class whose probability `answers` gives."""
+        return list(self.genres).index(predicted) if isinstance(predicted, str) else 1
+
+    def chance_of(self, probability: Array, shown: int) -> Array:
+        if probability.ndim == 2:
+            return probability[:, shown]
+        return probability if shown else 1 - probability
+
     def relabelled(self, records: Sequence[Record]) -> list[Record]:
         """The books with this outcome as their label, and its number, if any, as their rating."""
         if self.column == "label":

@@ -10,6 +10,7 @@ if TYPE_CHECKING:
     from booklens.plugin.method import Method
     from booklens.plugin.modality import Modality
     from booklens.plugin.reader import Reader
+    from booklens.plugin.reporting import ReportPart, ShippedModel
     from booklens.plugin.tables import Table
 
 hookspec = pluggy.HookspecMarker("booklens")
@@ -43,4 +44,16 @@ def booklens_default_modalities() -> list[str]:
 @hookspec
 def booklens_tables() -> list[Table]:
     """Published results for `booklens reproduce` to run."""
+    raise NotImplementedError
+
+
+@hookspec
+def booklens_report_parts() -> list[ReportPart]:
+    """Aspects, measures and charts for a book's report."""
+    raise NotImplementedError
+
+
+@hookspec
+def booklens_default_model() -> ShippedModel:
+    """The model that `predict` and `report` use without `--model`."""
     raise NotImplementedError

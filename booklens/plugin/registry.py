@@ -2,7 +2,7 @@
 
 import re
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, cached_property
 from importlib.metadata import EntryPoint, entry_points
 from typing import Any, Generic, TypeVar
 
@@ -14,9 +14,12 @@ from booklens.plugin.method import Method
 from booklens.plugin.modality import Modality
 from booklens.plugin.options import Component
 from booklens.plugin.reader import Reader
+from booklens.plugin.reporting import ReportPart, ShippedModel
 from booklens.plugin.tables import Table
+from booklens.progress import notes
 
 Offered = TypeVar("Offered", bound=Component)
+Part = TypeVar("Part")
 
 # A name becomes a dataset's name and a word in `--plugins a+b,c=d` and `--set a.option=1`.
 NAME = re.compile(r"[A-Za-z0-9][A-Za-z0-9_-]*")
@@ -92,12 +95,34 @@ class Registry:
         self.readers = Catalogue("reader", Reader, self.broken)
         self.default_modalities: list[str] = []
         self.tables: list[Table] = []
-        for entry in sorted(entry_points(group="booklens"), key=lambda entry: entry.value):
+        self._report_hooks: list[pluggy.HookCaller] = []
+        self._models: list[ShippedModel] = []
+        for entry in sorted(entry_points(group="booklens"), key=_built_in_first):
             origin = Origin(entry.dist.name if entry.dist else entry.name, entry.value)
             try:
                 self._load(entry, origin)
             except (Exception, SystemExit) as error:
                 self.broken[origin] = describe(error)
+
+    @cached_property
+    def _report_parts(self) -> list[ReportPart]:
+        """Asked for only when needed, since a plugin may read a lexicon to answer."""
+        parts = []
+        for hook in self._report_hooks:
+            try:
+                parts += _answers(hook)
+            except Exception as error:
+                notes.warning(f"A plugin's parts of the report are left out. {describe(error)}")
+        return parts
+
+    def report_parts_of(self, kind: type[Part]) -> list[Part]:
+        return [part for part in self._report_parts if isinstance(part, kind)]
+
+    def default_model(self) -> ShippedModel:
+        """A plugin's takes the place of the built-in one."""
+        if not self._models:
+            raise PluginError("No default model is installed. Name one with --model.")
+        return self._models[-1]
 
     def _load(self, entry: EntryPoint, origin: Origin) -> None:
         # A manager for each plugin tells whose answer, or whose exception, is whose.
@@ -116,9 +141,15 @@ class Registry:
         for catalogue, component in offers:
             catalogue.check(component)
         self.tables += _answers(manager.hook.booklens_tables)
+        self._report_hooks.append(manager.hook.booklens_report_parts)
+        self._models += manager.hook.booklens_default_model()
         self.default_modalities += _answers(manager.hook.booklens_default_modalities)
         for catalogue, component in offers:
             catalogue.add(component, origin)
+
+
+def _built_in_first(entry: EntryPoint) -> tuple[bool, str]:
+    return not (entry.dist and entry.dist.name == "booklens"), entry.value
 
 
 def _answers(hook: pluggy.HookCaller) -> list[Any]:

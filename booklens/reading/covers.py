@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 import warnings
 from pathlib import Path
 from typing import IO, TYPE_CHECKING
@@ -20,7 +21,8 @@ _FORMATS = ("JPEG", "PNG", "WEBP", "GIF", "BMP", "TIFF")
 
 def covers_in(folder: Path) -> dict[str, Path]:
     """The pictures in a folder, by the stem that a book beside them would have."""
-    pictures = (path for path in folder.iterdir() if path.suffix.lower() in COVER_SUFFIXES)
+    names = os.listdir(folder)  # noqa: PTH208 - a Path for each of 10,000 files is slow
+    pictures = (folder / name for name in names if name.lower().endswith(COVER_SUFFIXES))
     return {path.stem: path for path in sorted(pictures, reverse=True)}
 
 

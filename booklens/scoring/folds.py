@@ -35,6 +35,11 @@ def grouped_folds(
     return fold_of[group_of]
 
 
+def evenly(count: int, most: int) -> Rows:
+    """At most `most` of `count` rows, evenly spaced."""
+    return np.linspace(0, count - 1, min(count, most)).round().astype(np.int64)
+
+
 def splits(assignment: Rows) -> Iterator[tuple[Rows, Rows]]:
     """For each fold, the rows outside it and the rows in it."""
     for fold in np.unique(assignment):

@@ -85,9 +85,29 @@ class Book(Sharing):
 
     @cached_property
     def sentences(self) -> list[str]:
-        starts = self.tokens.starts[self.sentence_bounds[:-1]].tolist()
-        ends = self.tokens.ends[self.sentence_bounds[1:] - 1].tolist()
-        return [self.text[start:end] for start, end in zip(starts, ends, strict=True)]
+        return self._texts(self.sentence_bounds)
+
+    def passage_bounds(self, words: int) -> Offsets:
+        """Passage i is `tokens[bounds[i] : bounds[i + 1]]`."""
+        if not len(self.tokens):
+            return np.zeros(1, np.int64)
+        before = np.append(0, np.cumsum(self.tokens.is_word))
+        aims = np.linspace(0, before[-1], max(round(before[-1] / words), 1) + 1)[1:-1]
+        ends = self.sentence_bounds[np.searchsorted(before[self.sentence_bounds], aims)]
+        # Where no sentence ends for half a passage, the cut falls between two words.
+        cuts = np.where(before[ends] - aims < words / 2, ends, np.searchsorted(before, aims))
+        return np.unique([0, *cuts.tolist(), len(self.tokens)])
+
+    def passages(self, words: int = 200, most: int | None = None) -> list[str]:
+        """The text in runs of whole sentences, of about so many words; or `most`, evenly spaced."""
+        texts = self._texts(self.passage_bounds(words))
+        if most is None or most >= len(texts):
+            return texts
+        return [texts[int((at + 0.5) * len(texts) / most)] for at in range(most)]
+
+    def _texts(self, bounds: Offsets) -> list[str]:
+        starts, ends = self.tokens.starts[bounds[:-1]], self.tokens.ends[bounds[1:] - 1]
+        return [self.text[a:b] for a, b in zip(starts.tolist(), ends.tolist(), strict=True)]
 
     def opening(self, sentences: int) -> Book:
         """The same book, ending after its first `sentences` sentences."""

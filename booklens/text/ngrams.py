@@ -88,7 +88,8 @@ class Vocabulary:
     def __init__(self, keys: Keys) -> None:
         self.keys = keys
         # Keys are spread evenly, so their leading bits lead almost straight to their place.
-        bits = max(len(keys).bit_length(), 1)
+        # With few keys, a roomy table turns most strangers away without a comparison.
+        bits = max(len(keys).bit_length(), 12)
         self._shift = np.uint64(64 - bits)
         prefixes = np.bincount((keys >> self._shift).astype(np.int64), minlength=1 << bits)
         self._first_with_prefix = np.append(0, np.cumsum(prefixes)).astype(np.int32)
@@ -96,6 +97,11 @@ class Vocabulary:
     def positions(self, keys: Keys) -> NDArray[np.int32]:
         """Where each key stands, or -1."""
         return _look_up(self.keys, self._first_with_prefix, self._shift, keys)
+
+    def positions_of_words(self, words: Iterable[str]) -> NDArray[np.int32]:
+        """Where each word stands, whether it was counted as a string or as a run of one token."""
+        keys = keys_of(words)
+        return np.maximum(self.positions(keys), self.positions(ngram_keys(keys, (0,))))
 
 
 @compiled

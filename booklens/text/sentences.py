@@ -8,53 +8,14 @@ from booklens.text.tokens import LOWER, UPPER, Offsets, Tokens
 
 Flags = NDArray[np.bool_]
 
-_ABBREVIATIONS = [
-    "mr",
-    "mrs",
-    "ms",
-    "messrs",
-    "dr",
-    "st",
-    "mt",
-    "prof",
-    "rev",
-    "capt",
-    "col",
-    "gen",
-    "lieut",
-    "lt",
-    "sgt",
-    "maj",
-    "gov",
-    "hon",
-    "mme",
-    "mlle",
-    "mons",
-    "vs",
-    "viz",
-    "cf",
-    "vol",
-    "pp",
-    "ch",
-    "chap",
-    "fig",
-]
-_SPEECH_VERBS = [
-    "said",
-    "says",
-    "asked",
-    "cried",
-    "replied",
-    "answered",
-    "exclaimed",
-    "shouted",
-    "whispered",
-    "demanded",
-    "inquired",
-    "called",
-    "muttered",
-    "murmured",
-]
+_ABBREVIATIONS = """
+    mr mrs ms messrs dr st mt prof rev capt col gen lieut lt sgt maj gov hon mme mlle mons vs
+    viz cf vol pp ch chap fig
+""".split()
+_SPEECH_VERBS = """
+    said says asked cried replied answered exclaimed shouted whispered demanded inquired called
+    muttered murmured
+""".split()
 _NEWLINE, _DOT, _EXCLAMATION, _QUESTION = b"\n.!?"
 _DOUBLE, _SINGLE, _PARENTHESIS, _BRACKET = b"\"')]"
 

@@ -13,77 +13,13 @@ import booklens
 _PARTS_OF_SPEECH = {"n": "nouns", "v": "verbs", "a": "adjectives", "r": "adverbs"}
 _SENTENCE_FIGURES = ["positive", "negative", "neutral", *_PARTS_OF_SPEECH.values()]
 # WordNet has no function words, and would take these for others: "a" the vitamin, "it" the trade.
-_FUNCTION_WORDS = frozenset(
-    [
-        "a",
-        "about",
-        "above",
-        "after",
-        "all",
-        "am",
-        "an",
-        "another",
-        "any",
-        "are",
-        "as",
-        "at",
-        "be",
-        "been",
-        "before",
-        "being",
-        "both",
-        "but",
-        "by",
-        "can",
-        "could",
-        "did",
-        "do",
-        "does",
-        "each",
-        "had",
-        "has",
-        "have",
-        "he",
-        "her",
-        "his",
-        "i",
-        "in",
-        "is",
-        "it",
-        "its",
-        "may",
-        "me",
-        "might",
-        "must",
-        "my",
-        "no",
-        "of",
-        "off",
-        "on",
-        "one",
-        "or",
-        "our",
-        "out",
-        "over",
-        "shall",
-        "should",
-        "some",
-        "such",
-        "that",
-        "the",
-        "this",
-        "thou",
-        "through",
-        "under",
-        "up",
-        "us",
-        "was",
-        "were",
-        "who",
-        "why",
-        "will",
-        "would",
-    ]
+_FUNCTION_WORDS = set(
+    """
+    a about above after all am an another any are as at be been before being both but by can
+    could did do does each had has have he her his i in is it its may me might must my no of off
+    on one or our out over shall should some such that the this thou through under up us was
+    were who why will would
+""".split()
 )
 _ARC_PARTS = 5
 

@@ -4,13 +4,15 @@ import re
 import unicodedata
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import lru_cache
+from itertools import repeat
 from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 import booklens
 
+_MOST_WORDS_KEPT = 500_000
 _VOWELS = re.compile("[aeiouy]+")
 _SILENT = re.compile(
     "(?:[^aeiouyl]|[aeiouylr]l)e(?:ly|ful|less|ments?|ness)?$"  # make, lately; not table
@@ -24,7 +26,6 @@ _SPOKEN_APART = re.compile(
 )
 
 
-@lru_cache(maxsize=200_000)
 def syllables(word: str) -> int:
     """Syllables by English spelling rules, which need no dictionary."""
     if "-" in word:
@@ -101,10 +102,11 @@ class TextCounts:
 
     @classmethod
     def of(cls, book: booklens.Book) -> "TextCounts":
-        words = book.word_counts
-        counts = np.fromiter(words.values(), np.int64, len(words))
-        spoken = np.fromiter(map(syllables, words), np.int64, len(words))
-        letters = np.fromiter(map(_letters, words), np.int64, len(words))
+        places = np.flatnonzero(book.tokens.is_word)
+        words = booklens.Counts.of_occurrences(
+            book.tokens.keys[places], lambda at: book.tokens[places[at]]
+        )
+        counts, (letters, spoken) = words.counts.astype(np.int64), _sizes(words)
         per_word = np.ones_like(counts), letters, spoken, letters > 6, spoken > 2
         return cls(book.shared(_sentence_count), *(int(counts @ each) for each in per_word))
 
@@ -125,8 +127,19 @@ class TextCounts:
         }
 
 
-def _letters(word: str) -> int:
-    return len(word) if word.isalnum() else sum(map(str.isalnum, word))
+_sizes_by_key: dict[int, int] = {}
+
+
+def _sizes(words: booklens.Counts) -> tuple[NDArray[np.int64], NDArray[np.int64]]:
+    """Each word's letters and syllables. Only a word that no earlier book had is spelt out."""
+    if len(_sizes_by_key) > _MOST_WORDS_KEPT:
+        _sizes_by_key.clear()
+    packed = np.fromiter(map(_sizes_by_key.get, words.keys.tolist(), repeat(0)), np.int64)
+    new = words.keys[packed == 0]
+    found = [sum(map(str.isalnum, word)) << 32 | syllables(word) for word in words.names_of(new)]
+    packed[packed == 0] = found
+    _sizes_by_key.update(zip(new.tolist(), found, strict=True))
+    return np.divmod(packed, 1 << 32)
 
 
 class Readability(booklens.Modality):
@@ -136,7 +149,7 @@ class Readability(booklens.Modality):
     reads = ("text",)
 
     def extract(self, book: booklens.Book) -> booklens.Vector:
-        return booklens.Vector(TextCounts.of(book).indices())
+        return booklens.Vector(book.shared(TextCounts.of).indices())
 
 
 @booklens.hookimpl

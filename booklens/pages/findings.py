@@ -6,70 +6,16 @@ from dataclasses import dataclass
 import numpy as np
 import scipy
 
-from booklens.extraction.extractor import Extractor
-from booklens.extraction.tasks import open_book
 from booklens.fusion.dataset import Dataset
-from booklens.fusion.gram import gram, mapped_back, mean_filler
+from booklens.fusion.gram import gram, mean_filler
 from booklens.fusion.model import Model
-from booklens.plugin.features import Counts, Vector
+from booklens.plugin.features import Vector
 from booklens.plugin.method import Input
+from booklens.scoring.folds import evenly
 from booklens.scoring.metrics import Array, decide
-from booklens.text.ngrams import Keys, Vocabulary
 
-_TELLING = 15
 _MOST_NAMED_FEATURES = 40  # a longer vector is an embedding, whose single numbers mean little
 _MOST_MAPPED_BOOKS = 3000
-
-
-@dataclass(frozen=True)
-class Telling:
-    modality: str
-    for_it: list[str]
-    against_it: list[str]
-
-
-def telling_features(
-    model: Model, books: Dataset, encoded: Mapping[str, Input], probability: Array
-) -> Iterator[Telling]:
-    """The features that go most with a high and a low score, at a given genre and length."""
-    score = scipy.special.logit(probability.clip(1e-4, 1 - 1e-4))
-    genres = np.equal.outer(books.genres, sorted(set(books.genres)))
-    for name, part in model.encoding.parts.items():
-        if part.kind != "counts" or len(part.encoder.state.get("keys", ())) != part.width:
-            continue
-        # In rows of length 1 a short book's every feature is large, "the" included.
-        present, rows = encoded[name].present, encoded[name].values
-        sizes = np.asarray((rows != 0).sum(1)).clip(1)
-        known = np.column_stack([genres[present], sizes**-0.5, np.log(sizes)])
-        own = score[present] - known @ np.linalg.lstsq(known, score[present])[0]
-        covariance = mapped_back(rows, own)
-        order = np.argsort(covariance)
-        rising, falling = order[::-1][:_TELLING], order[:_TELLING]
-        rising, falling = rising[covariance[rising] > 0], falling[covariance[falling] < 0]
-        names = _spelt(model, books, name, part.encoder.state["keys"][np.append(rising, falling)])
-        yield Telling(name, names[: len(rising)], names[len(rising) :])
-
-
-def _spelt(model: Model, books: Dataset, name: str, keys: Keys) -> list[str]:
-    """Each key's text, from as few books as will do."""
-    recipe = model.recipes[name]
-    extract = Extractor(recipe.modality, model.corpus_fits.get(name, {}).copy)
-    counted = [
-        (r, v)
-        for r, v in zip(books.records, books.values[name], strict=True)
-        if isinstance(v, Counts)
-    ]
-    has = np.array([Vocabulary(counts.keys).positions(keys) >= 0 for _, counts in counted])
-    names = [""] * len(keys)
-    while has.any():
-        best = has.sum(1).argmax()
-        record, counts = counted[best]
-        if counts.names is None:
-            (fresh,) = extract([open_book(record.source, recipe.max_sentences)])
-            counts = fresh if isinstance(fresh, Counts) else Counts({})
-        names = [old or new for old, new in zip(names, counts.names_of(keys), strict=True)]
-        has &= ~has[best]
-    return names
 
 
 @dataclass(frozen=True)
@@ -107,7 +53,7 @@ def book_map(inputs: Mapping[str, Input]) -> tuple[Array, Array]:
     from sklearn.manifold import TSNE
 
     count = len(next(iter(inputs.values())).present)
-    rows = np.unique(np.linspace(0, count - 1, min(count, _MOST_MAPPED_BOOKS)).astype(int))
+    rows = evenly(count, _MOST_MAPPED_BOOKS)
     squares = np.zeros((len(rows), len(rows)))
     for part in (each.take(rows) for each in inputs.values()):
         if part.present.any():

@@ -3,15 +3,15 @@
 from pathlib import Path
 from typing import Any
 
-import jinja2
 import numpy as np
 
+from booklens.assessment.telling import telling_features
 from booklens.evaluation.holdout import held_out, result_of
-from booklens.files import replacing
 from booklens.fusion.dataset import Dataset
 from booklens.fusion.model import Model
-from booklens.report import findings, plots
-from booklens.report.plots import Plot
+from booklens.pages import findings, plots
+from booklens.pages.plots import Plot
+from booklens.pages.rendering import write_page
 from booklens.scoring.metrics import Array, decide
 
 _MISSES = 10
@@ -38,7 +38,7 @@ def write_explanation(model: Model, books: Dataset, page: Path) -> list[Path]:
     if not model.target.genres:
         probability = model.predict_inputs(inputs, books.genres).probability[train]
         own = {name: each.take(train) for name, each in encoded.items()}
-        content["telling"] = list(findings.telling_features(model, learned_from, own, probability))
+        content["telling"] = list(telling_features(model, learned_from, own, probability))
         content["associations"] = findings.associations(
             learned_from, learned_from.ratings if is_rated else learned_from.labels
         )
@@ -52,16 +52,15 @@ def write_explanation(model: Model, books: Dataset, page: Path) -> list[Path]:
     folder.mkdir(exist_ok=True)
     for plot in drawn:
         (folder / f"{plot.name}.svg").write_bytes(plot.svg)
-    templates = jinja2.Environment(loader=jinja2.PackageLoader("booklens.report"), autoescape=True)
-    html = templates.get_template("explanation.html").render(
-        content,
+    write_page(
+        page,
+        "explanation.html",
+        **content,
         model=model,
         plots={plot.name: plot for plot in drawn},
         all_seen=was_seen.all(),
         is_rated=is_rated,
     )
-    with replacing(page) as draft:
-        draft.write_text(html, encoding="utf-8", errors="replace")
     return [folder / f"{plot.name}.svg" for plot in drawn]
 
 

@@ -1,0 +1,154 @@
+"""All that a report says of one book, as figures."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from booklens.assessment import habits
+from booklens.assessment.aspects import Breakdown, breakdown
+from booklens.assessment.course import RatedPassages, Sections, rated_passages
+from booklens.assessment.judge import Judge, Reading, Verdict
+from booklens.assessment.norms import PERCENTILES, measured
+from booklens.errors import ReadError, describe
+from booklens.extraction.extractor import Extractor
+from booklens.fusion.gram import Dense
+from booklens.plugin.registry import registry
+from booklens.plugin.reporting import Chart, Measure
+from booklens.progress import notes
+from booklens.reading.source import Source
+from booklens.text.book import Book
+
+_NEIGHBOURS = 5
+
+
+@dataclass(frozen=True)
+class Standing:
+    """A measure of the book. `spreads` has the percentiles of each class among `genre`'s books."""
+
+    measure: Measure
+    value: float
+    genre: str = ""
+    spreads: list[Dense] | None = None
+
+    def percentile(self, label: int) -> float:
+        """How many in 100 of that class's books have a lower value, ties counting half."""
+        assert self.spreads is not None
+        spread = self.spreads[label]
+        tied = PERCENTILES[spread == self.value]
+        return float(tied.mean() if len(tied) else np.interp(self.value, spread, PERCENTILES))
+
+
+@dataclass(frozen=True)
+class Curve:
+    """A chart's lines, with a value for each section."""
+
+    title: str
+    about: str
+    lines: dict[str, Dense]
+    shown: str
+
+
+@dataclass(frozen=True)
+class Assessment:
+    """What the model cannot support is None, or empty.
+
+    `chance` is the probability of the outcome, or of the genre that the newer draft is given.
+    """
+
+    title: str
+    author: str
+    file_name: str
+    book: Book
+    verdict: Verdict
+    chance: float
+    genre_weights: Dense
+    breakdown: Breakdown | None
+    standings: list[Standing]
+    sections: Sections
+    curves: list[Curve]
+    passages: RatedPassages | None
+    words: list[habits.Habit] | None
+    phrases: list[habits.Habit]
+    neighbours: list[dict[str, Any]]
+
+
+def assess(
+    judge: Judge, source: Source, genre: str | None, like: Assessment | None = None
+) -> Assessment:
+    """With `like`, the book is taken to have that one's genre and is scored for the same class."""
+    book, profile = source.open(), judge.profile
+    title = book.title or source.path.stem
+    reading = judge.read([book], [source])
+    if reading.faults:
+        raise ReadError(f"There can be no report on {source.path}. {reading.faults[0]}")
+    weights = like.genre_weights if like else judge.genre_weights(reading, [genre])
+    (verdict,) = judge.verdicts([str(source.path)], reading, [genre], weights)
+    shown = judge.model.target.shown_class((like.verdict if like else verdict).predicted)
+    genre, sections = verdict.genre or "", Sections.of(book)
+    passages = rated_passages(judge, book, weights, shown)
+    return Assessment(
+        title,
+        book.author,
+        source.path.name,
+        book,
+        verdict,
+        float(
+            judge.model.target.chance_of(
+                judge.predict(reading.encoded, weights).probability, shown
+            )[0]
+        ),
+        weights,
+        breakdown(judge, reading, weights, shown) if profile else None,
+        list(_standings(judge, book, genre)),
+        sections,
+        list(_curves(book, sections, passages)),
+        passages,
+        habits.overused_words(book, profile.norms, genre)
+        if profile and profile.norms.words
+        else None,
+        habits.repeated_phrases(book),
+        _neighbours(judge, reading),
+    )
+
+
+def _standings(judge: Judge, book: Book, genre: str) -> Iterator[Standing]:
+    values = {}
+    for measure in registry().report_parts_of(Measure):
+        if measure.modality not in values:
+            extract = Extractor(registry().modalities[measure.modality], None)
+            (values[measure.modality],) = extract([book])
+        if isinstance(value := values[measure.modality], BaseException):
+            notes.warning(f"The report goes without {measure.title!r}. {describe(value)}")
+        elif np.isfinite(number := measured(measure, value)):
+            found = judge.profile and judge.profile.norms.spreads(measure, genre)
+            yield Standing(measure, number, *found or ())
+
+
+def _curves(book: Book, sections: Sections, passages: RatedPassages | None) -> Iterator[Curve]:
+    if passages:
+        about = "How the model rates the passages there. 0 is this book's own average."
+        line = {"score": sections.means(passages.scores, passages.middles)}
+        yield Curve("The model's score", about, line, "{:+.1f}")
+    for chart in registry().report_parts_of(Chart):
+        try:
+            lines = {name: sections.means(line) for name, line in chart.lines(book).items()}
+        except Exception as error:  # one plugin's chart must not cost the page
+            notes.warning(f"The report goes without {chart.title!r}. {describe(error)}")
+            continue
+        if lines := {name: line for name, line in lines.items() if np.isfinite(line).all()}:
+            yield Curve(chart.title, chart.about, lines, chart.shown)
+
+
+def _neighbours(judge: Judge, reading: Reading) -> list[dict[str, Any]]:
+    """The nearest training books, well-known ones if the corpus tells them, one an author."""
+    if judge.profile is None:
+        return []
+    books, (likeness,) = judge.profile.books, judge.profile.atlas.likeness(judge.places(reading))
+    has_fame = any(book["is_well_known"] for book in books)
+    nearest: dict[str, dict[str, Any]] = {}
+    for at in np.argsort(-likeness):
+        if likeness[at] > 0 and (books[at]["is_well_known"] or not has_fame):
+            nearest.setdefault(books[at]["author"] or books[at]["title"], books[at])
+    return list(nearest.values())[:_NEIGHBOURS]

@@ -1,0 +1,88 @@
+"""The words and phrases that a book leans on."""
+
+from dataclasses import dataclass
+from itertools import pairwise
+
+import numpy as np
+from numpy.typing import NDArray
+
+from booklens.assessment.norms import Norms
+from booklens.text.book import Book
+from booklens.text.language import FUNCTION_WORDS
+from booklens.text.ngrams import Vocabulary, ngram_keys
+from booklens.text.tokens import LOWER, UPPER
+
+_SHOWN = 10
+_FEWEST_USES = 4
+_LEAST_EXCESS = 2.0
+_CANDIDATES = 200  # of each length
+
+
+@dataclass(frozen=True)
+class Habit:
+    """`usual` is how often a typical training book of the same length has it, where known."""
+
+    text: str
+    count: int
+    usual: float | None = None
+
+
+def _is_plain_word(book: Book) -> NDArray[np.bool_]:
+    """For each distinct token, whether it is a word and no name: names are meant to recur."""
+    tokens, (words, places) = book.tokens, book.tokens.distinct
+    lower, upper = (
+        np.bincount(places, tokens.classes[tokens.starts] == case, len(words))
+        for case in (LOWER, UPPER)
+    )
+    return np.asarray((lower > upper / 2) | [word.partition("'")[0] == "i" for word in words])
+
+
+def overused_words(book: Book, norms: Norms, genre: str) -> list[Habit]:
+    """Everyday words that it uses more than 95 in 100 of the genre's training books do."""
+    words, places = book.tokens.distinct
+    rows = Vocabulary(norms.words["keys"]).positions_of_words(words)
+    known = np.flatnonzero(rows >= 0)
+    rates = norms.words["rates"].get(genre, norms.words["rates"][""])
+    usual, high = rates[:, rows[known]] * len(places)
+    counts = np.bincount(places)[known]
+    is_content = np.array([words[at].partition("'")[0] not in FUNCTION_WORDS for at in known], bool)
+    stands_out = (counts > high) & (counts >= np.maximum(_LEAST_EXCESS * usual, _FEWEST_USES))
+    weight = np.sqrt(counts) * np.log((counts + 1) / (usual + 1))
+    weight *= stands_out & is_content & book.shared(_is_plain_word)[known]
+    best = [at for at in np.argsort(-weight, kind="stable")[:_SHOWN] if weight[at] > 0]
+    return [Habit(words[known[at]], int(counts[at]), float(usual[at])) for at in best]
+
+
+def repeated_phrases(book: Book) -> list[Habit]:
+    """Runs of three to six words that recur far more often than their words alone would have it."""
+    tokens, (words, places) = book.tokens, book.tokens.distinct
+    rarity = np.append(0, np.cumsum(-np.log(np.bincount(places) / len(places))[places]))
+    unfit = np.append(0, np.cumsum(~book.shared(_is_plain_word)[places]))
+    is_content = np.array([word.partition("'")[0] not in FUNCTION_WORDS for word in words])
+    content = np.append(0, np.cumsum(is_content[places]))
+    found = []
+    for length in range(3, min(7, len(tokens))):
+        starts = np.flatnonzero(
+            (unfit[length:] == unfit[:-length]) & (content[length:] > content[:-length])
+        )
+        keys = ngram_keys(tokens.keys, range(length))[starts]
+        _, first, counts = np.unique(keys, return_index=True, return_counts=True)
+        first = starts[first]
+        surprise = rarity[first + length] - rarity[first] + np.log(counts / len(tokens))
+        weight = np.sqrt(counts) * surprise * (counts >= _FEWEST_USES)
+        for at in np.argsort(-weight, kind="stable")[:_CANDIDATES]:
+            if weight[at] > 0:
+                found.append((-weight[at], tokens[first[at] : first[at] + length], int(counts[at])))
+    habits: list[Habit] = []
+    pairs_shown: set[tuple[str, str]] = set()
+    for _, phrase, count in sorted(found):
+        pairs = {pair for pair in pairwise(phrase) if not FUNCTION_WORDS.issuperset(pair)}
+        if not pairs & pairs_shown:  # or it would be part of a phrase that is already there
+            habits.append(
+                Habit(
+                    " ".join("I" + w[1:] if w.partition("'")[0] == "i" else w for w in phrase),
+                    count,
+                )
+            )
+            pairs_shown |= pairs
+    return sorted(habits[:_SHOWN], key=lambda habit: -habit.count)

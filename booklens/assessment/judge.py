@@ -1,0 +1,194 @@
+"""Judging new books with a model."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+
+import numpy as np
+
+from booklens.assessment.profile import Profile
+from booklens.errors import ReadError, describe
+from booklens.extraction.extractor import Extractor
+from booklens.fusion.gram import Dense
+from booklens.fusion.model import Model
+from booklens.plugin.features import Feature
+from booklens.plugin.method import Input, Prediction
+from booklens.plugin.resources import ensure_all
+from booklens.reading.source import Source
+from booklens.text.book import Book
+
+_SAME_BOOK = 0.96  # likeness on the atlas; another edition of a book is seldom further
+
+
+@dataclass(frozen=True)
+class Verdict:
+    """What a model says of one file. For a book that it cannot judge there is only a `reason`.
+
+    A model of the genre predicts a genre's name, and gives that genre's probability.
+
+    Attributes:
+        rating_interval: where 95 in 100 such books' ratings fall.
+        genre: the one given or, if `genre_inferred`, the likeliest.
+        genre_probabilities: if no genre was given, the weights with which the genres are averaged.
+        base_rate: the share of the genre's training books that had the outcome.
+        flags: reasons to trust the numbers less.
+    """
+
+    path: str
+    probability: float | None = None
+    predicted: int | str | None = None
+    rating: float | None = None
+    rating_interval: list[float] | None = None
+    genre: str | None = None
+    genre_inferred: bool = False
+    genre_probabilities: dict[str, float] | None = None
+    base_rate: float | None = None
+    flags: list[str] = field(default_factory=list)
+    reason: str | None = None
+
+
+@dataclass(frozen=True)
+class Reading:
+    """Books as a model sees them. `faults` says, by row, why one cannot be judged."""
+
+    encoded: dict[str, Input]
+    lengths: list[int]
+    faults: dict[int, str]
+
+
+class Judge:
+    """A model with its modalities set up."""
+
+    def __init__(self, model: Model) -> None:
+        self.model, self.profile = model, Profile.of(model)
+        textual = [recipe for recipe in model.recipes.values() if "text" in recipe.modality.reads]
+        ensure_all(resource for recipe in textual for resource in recipe.modality.resources())
+        self.reads_text = bool(textual)
+        self._text_limit = textual[0].max_sentences if textual else None
+        self._extractors = {
+            name: Extractor(recipe.modality, model.corpus_fits.get(name, {}).copy)
+            for name, recipe in model.recipes.items()
+        }
+
+    def read(self, books: Sequence[Book], sources: Sequence[Source] | None = None) -> Reading:
+        """Without `sources` the books are passages, and are not asked to pass for whole books."""
+        faults = {
+            at: why for at, book in enumerate(books) if sources and (why := self._fault(book))
+        }
+        values: dict[str, list[Feature | None]] = {}
+        for name, recipe in self.model.recipes.items():
+            values[name] = [None] * len(books)
+            rows = [
+                at
+                for at in range(len(books))
+                if at not in faults
+                and (recipe.applies_to(sources[at]) if sources else "text" in recipe.modality.reads)
+            ]
+            outcomes = self._extractors[name](
+                [_cut(books[at], recipe.max_sentences) for at in rows]
+            )
+            for at, outcome in zip(rows, outcomes, strict=True):
+                if isinstance(outcome, BaseException):
+                    blame = "" if isinstance(outcome, ReadError) else f"{name} failed. "
+                    faults[at] = blame + describe(outcome)
+                else:
+                    values[name][at] = outcome
+        for at in range(len(books)):
+            if all(column[at] is None for column in values.values()):
+                faults.setdefault(at, f"It has none of what the model reads: {', '.join(values)}.")
+        lengths = [
+            len(_cut(book, self._text_limit).text) if self.reads_text and at not in faults else 1
+            for at, book in enumerate(books)
+        ]
+        return Reading(self.model.encoding.encoded(values), lengths, faults)
+
+    def _fault(self, book: Book) -> str | None:
+        try:
+            if self.reads_text and book.text and self.profile:
+                return self.profile.suitability.fault(book)
+        except ReadError as error:
+            return str(error)
+        return None
+
+    def places(self, reading: Reading) -> Dense:
+        assert self.profile is not None
+        return self.profile.atlas.place(reading.encoded, self.profile.typical, reading.lengths)
+
+    def genre_weights(self, reading: Reading, genres: Sequence[str | None]) -> Dense:
+        """Books by the model's genres: certain where one is given, and else inferred."""
+        weights = self.model.genre_weights(genres)
+        if self.profile and self.profile.atlas.genre and None in genres:
+            terms = self.profile.typical.terms(reading.lengths)
+            inferred = self.profile.atlas.genre_probabilities(self.places(reading), terms)
+            weights = np.where([[genre is None] for genre in genres], inferred, weights)
+        return weights
+
+    def predict(self, encoded: dict[str, Input], genre_weights: Dense) -> Prediction:
+        return self.model.predict_mixed(self.model.encoding.joined(encoded), genre_weights)
+
+    def verdicts(
+        self, paths: Sequence[str], reading: Reading, genres: Sequence[str | None], weights: Dense
+    ) -> list[Verdict]:
+        prediction = self.predict(reading.encoded, weights)
+        answers, flags = self.model.target.answers(prediction.probability), self._flags(reading)
+        rating, ends, names = prediction.rating, prediction.rating_interval, list(self.model.genres)
+        verdicts = []
+        for at, path in enumerate(paths):
+            if at in reading.faults:
+                verdicts.append(Verdict(path, reason=reading.faults[at]))
+                continue
+            in_doubt = genres[at] is None and len(names) > 1
+            is_inferred = in_doubt and self.profile is not None
+            verdicts.append(
+                Verdict(
+                    path,
+                    *answers[at],
+                    rating=None if rating is None else float(rating[at]),
+                    rating_interval=None if ends is None else ends[at].tolist(),
+                    genre=(names[weights[at].argmax()] if is_inferred else genres[at]) or None,
+                    genre_inferred=is_inferred,
+                    genre_probabilities=(
+                        dict(zip(names, weights[at].tolist(), strict=True)) if in_doubt else None
+                    ),
+                    base_rate=self._base_rate(weights[at], answers[at][1]),
+                    flags=flags[at],
+                )
+            )
+        return verdicts
+
+    def _base_rate(self, weights: Dense, predicted: int | str) -> float | None:
+        if self.profile is None:
+            return None
+        genre = list(self.model.genres)[weights.argmax()]
+        return self.profile.base_rates[genre][self.model.target.shown_class(predicted)]
+
+    def _flags(self, reading: Reading) -> list[list[str]]:
+        if self.profile is None:
+            return [[] for _ in reading.lengths]
+        typical, lengths = self.profile.typical, reading.lengths
+        strange = [
+            typical.distances(name, each, lengths) > typical.far[name]
+            for name, each in reading.encoded.items()
+        ]
+        logs = np.log(lengths)
+        tests = {
+            "It is far from all the books that the model was trained on.": np.any(strange, 0),
+            "It is shorter than any book that the model was trained on.": (
+                self.reads_text & (logs < typical.log_lengths[2] - 0.1)
+            ),
+            "It is longer than any book that the model was trained on.": (
+                self.reads_text & (logs > typical.log_lengths[3] + 0.1)
+            ),
+        }
+        flags = [[flag for flag, rows in tests.items() if rows[at]] for at in range(len(lengths))]
+        for at, likeness in enumerate(self.profile.atlas.likeness(self.places(reading))):
+            nearest = self.profile.books[likeness.argmax()]
+            if likeness.max() > _SAME_BOOK and abs(nearest["length"] / lengths[at] - 1) < 0.1:
+                flags[at].append(
+                    f"It is very like “{nearest['title']}”, which the model was trained on. "
+                    "If it is that book, the model has been told the answer."
+                )
+        return flags
+
+
+def _cut(book: Book, max_sentences: int | None) -> Book:
+    return book.shared(Book.opening, max_sentences) if max_sentences else book

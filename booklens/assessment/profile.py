@@ -1,0 +1,131 @@
+"""What a saved model remembers of its training books: summary figures, and none of their text."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from contextlib import suppress
+from dataclasses import asdict, dataclass, is_dataclass, replace
+from typing import Any
+
+import numpy as np
+
+from booklens.assessment.atlas import Atlas
+from booklens.assessment.norms import Norms
+from booklens.assessment.suitability import Suitability
+from booklens.assessment.telling import telling_features
+from booklens.assessment.typical import Typical
+from booklens.corpus.manifest import parse_number
+from booklens.corpus.record import Record
+from booklens.errors import ReadError
+from booklens.evaluation.results import Result
+from booklens.fusion.dataset import Dataset
+from booklens.fusion.model import Model
+from booklens.plugin.encoder import State
+from booklens.plugin.method import Input
+from booklens.scoring.folds import evenly
+
+MOST_PROFILED = 2_000
+_EXAMPLES = 7
+_WELL_KNOWN_SHARE = 0.3
+
+
+@dataclass(frozen=True)
+class Profile:
+    """Of a large corpus, all but the base rates are from an even sample.
+
+    Attributes:
+        base_rates: by genre, the share of its training books in each class.
+        books: the title, author, genre, length and fame of each book on the atlas.
+        telling: by modality, the names of the features that tell most `for_it` and `against_it`.
+        record: how the model did on its test books, if it had any.
+    """
+
+    base_rates: dict[str, list[float]]
+    suitability: Suitability
+    typical: Typical
+    atlas: Atlas
+    norms: Norms
+    books: list[dict[str, Any]]
+    telling: list[dict[str, Any]]
+    record: dict[str, Any] | None
+
+    @classmethod
+    def of(cls, model: Model) -> Profile | None:
+        if (state := model.profile) is None:
+            return None
+        parts = {"suitability": Suitability, "typical": Typical, "atlas": Atlas, "norms": Norms}
+        return cls(**state | {name: part(**state[name]) for name, part in parts.items()})
+
+    def as_state(self) -> State:
+        return {
+            name: vars(part) if is_dataclass(part) else part for name, part in vars(self).items()
+        }
+
+    @classmethod
+    def learned(
+        cls, model: Model, train: Dataset, encoded: Mapping[str, Input], result: Result | None
+    ) -> Profile:
+        classes, genres = np.eye(train.class_count)[train.labels], np.array(train.genres)
+        base_rates = {genre: classes[genres == genre].mean(0).tolist() for genre in model.genres}
+        numbers = train.outcomes().genres
+        if len(train) > MOST_PROFILED:
+            rows = evenly(len(train), MOST_PROFILED)
+            train, numbers = train.take(rows), numbers[rows]
+            encoded = {name: each.take(rows) for name, each in encoded.items()}
+        textual = [name for name, each in model.recipes.items() if "text" in each.modality.reads]
+        typical = Typical.learned(encoded, train.lengths, textual)
+        telling = []
+        if not model.target.genres:
+            said = model.predict_inputs(model.encoding.joined(encoded), train.genres).probability
+            telling = list(map(asdict, telling_features(model, train, encoded, said)))
+        return cls(
+            base_rates,
+            _suitability(train) if textual else Suitability(0, []),
+            typical,
+            Atlas.learned(encoded, typical, train.lengths, numbers, len(model.genres)),
+            Norms.learned(replace(train, recipes=model.recipes)),
+            _catalogue(train),
+            telling,
+            _record(result) if result else None,
+        )
+
+
+def _suitability(train: Dataset) -> Suitability:
+    examples = []
+    for row in {int(np.argmin(train.lengths)), *evenly(len(train), _EXAMPLES).tolist()}:
+        with suppress(ReadError):
+            if (book := train.records[row].source.open()).text:
+                examples.append(book)
+    return Suitability.learned(examples) if examples else Suitability(0, [])
+
+
+def _raters(record: Record) -> float:
+    try:
+        return parse_number(record.columns.get("raters", ""))
+    except ValueError:
+        return 0.0
+
+
+def _catalogue(train: Dataset) -> list[dict[str, Any]]:
+    raters = list(map(_raters, train.records))
+    famous_from = np.quantile(raters, 1 - _WELL_KNOWN_SHARE)
+    return [
+        {
+            "title": record.source.title or record.id,
+            "author": record.source.author,
+            "genre": record.genre,
+            "length": int(length),
+            "is_well_known": bool(count > famous_from),
+        }
+        for record, count, length in zip(train.records, raters, train.lengths, strict=True)
+    ]
+
+
+def _record(result: Result) -> dict[str, Any]:
+    baseline, _ = result.gain("accuracy")
+    return {
+        "books": len(result.books.ids),
+        "accuracy": asdict(result.scores["accuracy"]),
+        "baseline": baseline,
+        "baseline_accuracy": result.baselines[baseline]["accuracy"].value,
+    }

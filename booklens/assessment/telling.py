@@ -1,0 +1,70 @@
+"""The counted features that tell most for and against a book, in any method's eyes."""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+
+import numpy as np
+import scipy
+
+from booklens.extraction.extractor import Extractor
+from booklens.extraction.tasks import open_book
+from booklens.fusion.dataset import Dataset
+from booklens.fusion.gram import mapped_back
+from booklens.fusion.model import Model
+from booklens.plugin.features import Counts
+from booklens.plugin.method import Input
+from booklens.scoring.metrics import Array
+from booklens.text.ngrams import Keys, Vocabulary
+
+_TELLING = 15
+
+
+@dataclass(frozen=True)
+class Telling:
+    modality: str
+    for_it: list[str]
+    against_it: list[str]
+
+
+def telling_features(
+    model: Model, books: Dataset, encoded: Mapping[str, Input], probability: Array
+) -> Iterator[Telling]:
+    """The features that go most with a high and a low score, at a given genre and length."""
+    score = scipy.special.logit(probability.clip(1e-4, 1 - 1e-4))
+    genres = np.equal.outer(books.genres, sorted(set(books.genres)))
+    for name, part in model.encoding.parts.items():
+        if part.kind != "counts" or len(part.encoder.state.get("keys", ())) != part.width:
+            continue
+        # In rows of length 1 a short book's every feature is large, "the" included.
+        present, rows = encoded[name].present, encoded[name].values
+        sizes = np.asarray((rows != 0).sum(1)).clip(1)
+        known = np.column_stack([genres[present], sizes**-0.5, np.log(sizes)])
+        own = score[present] - known @ np.linalg.lstsq(known, score[present])[0]
+        covariance = mapped_back(rows, own)
+        order = np.argsort(covariance)
+        rising, falling = order[::-1][:_TELLING], order[:_TELLING]
+        rising, falling = rising[covariance[rising] > 0], falling[covariance[falling] < 0]
+        names = _spelt(model, books, name, part.encoder.state["keys"][np.append(rising, falling)])
+        yield Telling(name, names[: len(rising)], names[len(rising) :])
+
+
+def _spelt(model: Model, books: Dataset, name: str, keys: Keys) -> list[str]:
+    """Each key's text, from as few books as will do."""
+    recipe = model.recipes[name]
+    extract = Extractor(recipe.modality, model.corpus_fits.get(name, {}).copy)
+    counted = [
+        (r, v)
+        for r, v in zip(books.records, books.values[name], strict=True)
+        if isinstance(v, Counts)
+    ]
+    has = np.array([Vocabulary(counts.keys).positions(keys) >= 0 for _, counts in counted])
+    names = [""] * len(keys)
+    while has.any():
+        best = has.sum(1).argmax()
+        record, counts = counted[best]
+        if counts.names is None:
+            (fresh,) = extract([open_book(record.source, recipe.max_sentences)])
+            counts = fresh if isinstance(fresh, Counts) else Counts({})
+        names = [old or new for old, new in zip(names, counts.names_of(keys), strict=True)]
+        has &= ~has[best]
+    return names
