@@ -1,33 +1,47 @@
 from .api.check import check
 from .api.datasets import get_dataset
 from .api.demo import demo
+from .api.estimators import BookClassifier, BookFeatures
 from .api.evaluate import evaluate
 from .api.explain import explain
 from .api.extract import extract
-from .api.fuse import fuse
-from .api.plugins import get_resources, list_plugins
+from .api.features import export, features
+from .api.fuse import Fusion, fuse
+from .api.new_plugin import new_plugin
+from .api.plugins import describe_plugin, get_resources, list_plugins
 from .api.predict import predict
 from .api.report import report
 from .api.reproduce import reproduce
-from .assessment.judge import Verdict
+from .assessment.verdicts import Verdict, Verdicts
 from .corpus.corpus import Corpus
-from .errors import BooklensError, ReadError, ResourceError
-from .evaluation.results import Result
+from .devices import current_device
+from .errors import BooklensError, PluginError, ReadError, ResourceError
+from .evaluation.results import Result, Results
 from .fusion.encoders.dense import MeanPool, Standardise
 from .fusion.encoders.gru import Gru
 from .fusion.encoders.tfidf import TfIdf
 from .fusion.model import Model
 from .fusion.saving import load_model
+from .fusion.torch_state import load_weights, seeded, weights_of
 from .plugin.encoder import Encoder, Outcomes, State
 from .plugin.features import Counts, Sequence, Vector
 from .plugin.hookspecs import hookimpl
 from .plugin.method import Input, Method, Prediction
 from .plugin.modality import CorpusFit, Modality
 from .plugin.options import Option
+from .plugin.papers import PAPER_2017, PAPER_2018
 from .plugin.parsing import SpacyModel
 from .plugin.reader import Document, Reader
+from .plugin.registry import register
 from .plugin.reporting import Aspect, Chart, Measure, ReportPart, ShippedModel, WordCounts
-from .plugin.resources import HuggingFaceFile, LocalFile, NltkCorpus, PythonPackage, Resource
+from .plugin.resources import (
+    HuggingFaceFile,
+    HuggingFaceModel,
+    LocalFile,
+    NltkCorpus,
+    PythonPackage,
+    Resource,
+)
 from .plugin.tables import Cell, Table
 from .reading.source import read_book
 from .text.book import Book
@@ -36,8 +50,12 @@ from .text.ngrams import Vocabulary, code_points, keys_of, ngram_keys
 
 __all__ = [
     "FUNCTION_WORDS",
+    "PAPER_2017",
+    "PAPER_2018",
     "Aspect",
     "Book",
+    "BookClassifier",
+    "BookFeatures",
     "BooklensError",
     "Cell",
     "Chart",
@@ -46,8 +64,10 @@ __all__ = [
     "Counts",
     "Document",
     "Encoder",
+    "Fusion",
     "Gru",
     "HuggingFaceFile",
+    "HuggingFaceModel",
     "Input",
     "LocalFile",
     "MeanPool",
@@ -58,6 +78,7 @@ __all__ = [
     "NltkCorpus",
     "Option",
     "Outcomes",
+    "PluginError",
     "Prediction",
     "PythonPackage",
     "ReadError",
@@ -66,6 +87,7 @@ __all__ = [
     "Resource",
     "ResourceError",
     "Result",
+    "Results",
     "Sequence",
     "ShippedModel",
     "SpacyModel",
@@ -75,14 +97,19 @@ __all__ = [
     "TfIdf",
     "Vector",
     "Verdict",
+    "Verdicts",
     "Vocabulary",
     "WordCounts",
     "check",
     "code_points",
+    "current_device",
     "demo",
+    "describe_plugin",
     "evaluate",
     "explain",
+    "export",
     "extract",
+    "features",
     "fuse",
     "get_dataset",
     "get_resources",
@@ -90,9 +117,14 @@ __all__ = [
     "keys_of",
     "list_plugins",
     "load_model",
+    "load_weights",
+    "new_plugin",
     "ngram_keys",
     "predict",
     "read_book",
+    "register",
     "report",
     "reproduce",
+    "seeded",
+    "weights_of",
 ]

@@ -28,6 +28,10 @@ class PluginError(BooklensError):
     """A plugin is missing, clashes with another, or breaks its contract."""
 
 
+class NotInstalledError(PluginError):
+    """A stored feature or a saved model comes from a plugin that is not here."""
+
+
 class ResourceError(BooklensError):
     """Weights or a lexicon cannot be had."""
 
@@ -53,6 +57,15 @@ def unknown(what: str, name: str, choices: Iterable[str], hint: str = "") -> Usa
     return UsageError(f"Unknown {what} {name!r}.{guess} {hint}")
 
 
+def not_installed(what: str, name: str, package: str) -> NotInstalledError:
+    remedy = (
+        f"Install the package {package}; 'booklens plugins' shows errors."
+        if package
+        else "It came from a script or a notebook: define it again, and call booklens.register."
+    )
+    return NotInstalledError(f"The {what} {name!r} is not installed, or failed to load. {remedy}")
+
+
 def describe(error: BaseException) -> str:
     """One line for any exception, with its type unless the message was written for users."""
     if isinstance(error, BooklensError):
@@ -60,11 +73,11 @@ def describe(error: BaseException) -> str:
     return f"{type(error).__name__}: {error}"
 
 
-def some(names: Iterable[str], most: int = 3) -> str:
+def some(names: Iterable[str], most: int = 3, joint: str = ", ") -> str:
     """The first few names, and how many more there are."""
     names = list(names)
     rest = f" and {len(names) - most} more" if len(names) > most else ""
-    return ", ".join(names[:most]) + rest
+    return joint.join(names[:most]) + rest
 
 
 def counted(number: int, noun: str) -> str:

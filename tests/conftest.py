@@ -1,4 +1,8 @@
 import os
+
+# Two test processes share the cores, and threads that spin would slow both.
+os.environ.setdefault("OMP_NUM_THREADS", "1")
+
 import shutil
 import subprocess
 import sys

@@ -13,6 +13,7 @@ from booklens.fusion import gram
 from booklens.fusion.methods.networks import GenreAwareAttention, Shape
 from booklens.fusion.methods.papers import GenreAttention
 from booklens.fusion.methods.svm_solver import one_against_rest
+from booklens.fusion.span import span
 from booklens.plugin.registry import registry
 
 
@@ -38,7 +39,7 @@ def test_the_gram_matrix_is_the_plain_product(wide, monkeypatch):
 
 
 def test_the_span_is_a_rotation_of_the_centred_books(wide):
-    found = gram.span(whole(wide))
+    found = span(whole(wide))
     axes = gram.mapped_back(wide, found.dual)
     np.testing.assert_allclose(axes.T @ axes, np.eye(59), atol=1e-4)
     np.testing.assert_allclose(found.coordinates @ axes.T, wide.toarray() - wide.mean(0), atol=1e-4)

@@ -1,8 +1,13 @@
 import json
 import re
+import subprocess
+import sys
+import tomllib
 from pathlib import Path
 
 import pytest
+
+import booklens
 
 DIALOGUE = """
 spoken = sum(paragraph.count("At last") for paragraph in book.paragraphs)
@@ -63,3 +68,45 @@ def test_light_commands_import_nothing_heavy(cli, command, heavy):
     imported = {line.split("|")[-1].strip() for line in imports.splitlines()}
     assert "typer" in imported
     assert not imported & heavy
+
+
+def test_a_new_plugin_passes_its_tests_and_extracts(small, cli):
+    assert "pip install -e" in cli("new-plugin", "Purple_Prose", "--into", "made").stdout
+    folder = cli.folder / "made" / "booklens-purple-prose"
+    subprocess.run([sys.executable, "-m", "pytest", "-q"], cwd=folder, check=True)
+    (module,) = tomllib.loads((folder / "pyproject.toml").read_text())["project"]["entry-points"][
+        "booklens"
+    ].values()
+    cli.install(module, (folder / f"{module}.py").read_text())
+    assert (
+        "12 extracted" in cli("extract", small, "--plugins", "purple-prose", "--no-workers").stdout
+    )
+    for name in ("purple-prose", "../up", "char5", ""):
+        with pytest.raises(booklens.BooklensError):
+            booklens.new_plugin(name, cli.folder / "made")
+
+
+def test_one_plugin_is_described(cli):
+    said = cli("plugins", "readability").stdout
+    assert "7 features: Gunning fog index; Flesch reading ease" in said
+    assert "Cite: Maharjan" in said
+    assert "char3.min_books" in repr(booklens.describe_plugin("char3"))
+    assert "Most passes" in repr(booklens.describe_plugin("attention"))
+    assert all(
+        each.citation for each in booklens.list_plugins().modalities if each.package == "booklens"
+    )
+
+
+@pytest.mark.parametrize(
+    ("line", "offered"),
+    [
+        ("ex", "extract"),
+        ("extract --plugins prose,char", "prose,char5"),
+        ("fuse --method svm-", "svm-mt"),
+    ],
+)
+def test_the_shell_completes(cli, line, offered):
+    words = {"COMP_WORDS": f"booklens {line}", "COMP_CWORD": str(len(line.split()))}
+    assert (
+        offered in cli(env=cli.env | words | {"_BOOKLENS_COMPLETE": "complete_bash"}).stdout.split()
+    )

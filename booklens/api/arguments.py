@@ -3,18 +3,29 @@
 import re
 from collections.abc import Iterable, Mapping
 from pathlib import Path
-from typing import TypeAlias
+from typing import Any, TypeAlias
 
 from booklens.corpus.corpus import Corpus
 from booklens.errors import UsageError, unknown
+from booklens.plugin.options import Component
+from booklens.plugin.registry import register
 from booklens.store.store import Store
 
 CorpusLike: TypeAlias = Corpus | str | Path
-Names: TypeAlias = str | Iterable[str]
+Named: TypeAlias = str | Component | type[Component]
+Names: TypeAlias = Named | Iterable[Named]
 Options: TypeAlias = Mapping[str, object]
 
 
-def corpus_and_store(corpus: CorpusLike, store: str | Path | None) -> tuple[Corpus, Store]:
+def corpus_and_store(
+    corpus: CorpusLike, store: str | Path | None, *, absolute: bool = False
+) -> tuple[Corpus, Store]:
+    """`absolute` paths mean the same to a worker in another folder."""
+    if absolute:
+        given = (corpus.path, corpus.columns) if isinstance(corpus, Corpus) else (corpus, None)
+        whole = Corpus(Path(given[0]).absolute(), given[1])
+        corpus = whole.only(record.id for record in corpus) if isinstance(corpus, Corpus) else whole
+        store = store and Path(store).absolute()
     corpus = corpus if isinstance(corpus, Corpus) else Corpus(corpus)
     folder = Path(store) if store else corpus.folder / "booklens-store"
     if folder.is_file():
@@ -22,14 +33,20 @@ def corpus_and_store(corpus: CorpusLike, store: str | Path | None) -> tuple[Corp
     return corpus, Store(folder)
 
 
-def check_seed(seed: int) -> None:
+def seed_for(corpus: Corpus, seed: int | None) -> int:
+    seed = corpus.study.seed if seed is None else seed
     if not 0 <= seed < 2**32:
         raise UsageError(f"The seed must be from 0 to {2**32 - 1}, not {seed}.")
+    return seed
 
 
 def listed(names: Names) -> list[str]:
-    """Names from a list, or from one string with commas."""
-    parts = names.split(",") if isinstance(names, str) else names
+    """Names from a list, or from one string with commas. Components are registered."""
+    parts = [
+        part
+        for each in _each(names)
+        for part in (each.split(",") if isinstance(each, str) else [register(each).name])
+    ]
     found = list(
         dict.fromkeys(
             filter(None, (re.sub(r"\s*([+=])\s*", r"\1", part.strip()) for part in parts))
@@ -38,6 +55,15 @@ def listed(names: Names) -> list[str]:
     if not found:
         raise UsageError("The list of names is empty. 'booklens plugins' shows what there is.")
     return found
+
+
+def instances(names: Names | None) -> dict[str, Any]:
+    """The components among the names, which may carry options of their own."""
+    return {each.name: each for each in _each(names or ()) if isinstance(each, Component)}
+
+
+def _each(names: Names) -> list[Named]:
+    return [names] if isinstance(names, str | Component | type) else list(names)
 
 
 def options_by_name(options: Options | None, names: Iterable[str]) -> dict[str, dict[str, object]]:

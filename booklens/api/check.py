@@ -6,10 +6,10 @@ from pathlib import Path
 
 from booklens.api.arguments import CorpusLike, corpus_and_store
 from booklens.corpus.record import Record
-from booklens.errors import BooklensError, DamagedFileError, ReadError
+from booklens.errors import BooklensError, DamagedFileError, NotInstalledError, ReadError
 from booklens.extraction.stored import commonest_recipe
 from booklens.files import digest
-from booklens.progress import bar
+from booklens.progress import bar, notes
 from booklens.store.store import Store
 from booklens.text.language import is_foreign
 
@@ -71,6 +71,8 @@ def check(corpus: CorpusLike = ".", *, store: str | Path | None = None) -> Check
     for name, held in sorted(made.items()):
         try:
             checkup.store[name] = _tally(name, held, corpus.records, found)
+        except NotInstalledError as error:
+            notes.warning(f"The store's {name} is whole, and cannot be used. {error}")
         except BooklensError as error:
             checkup.store_faults.append(f"{name}: {error}")
     return checkup

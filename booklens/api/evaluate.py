@@ -5,14 +5,15 @@ from dataclasses import replace
 from pathlib import Path
 
 from booklens.api import loading
-from booklens.api.arguments import CorpusLike, Names, Options, check_seed, corpus_and_store, listed
+from booklens.api.arguments import CorpusLike, Names, Options, corpus_and_store, listed, seed_for
 from booklens.corpus.corpus import Corpus
 from booklens.corpus.record import plain_name
 from booklens.errors import UsageError
 from booklens.evaluation.cross_validation import Protocol, Trial, cross_validate
 from booklens.evaluation.design import cells_of, draw_folds
 from booklens.evaluation.exports import write_predictions
-from booklens.evaluation.results import Result
+from booklens.evaluation.results import Results
+from booklens.extraction.cluster import Cluster, cluster_at
 from booklens.extraction.run import fill_store
 from booklens.extraction.stored import StoredFeatures
 from booklens.extraction.workers import Workers
@@ -23,25 +24,27 @@ from booklens.store.store import Store
 
 def evaluate(
     corpus: CorpusLike = ".",
-    methods: Names = loading.DEFAULT_METHOD,
+    methods: Names | None = None,
     plugins: Names | None = None,
     *,
     store: str | Path | None = None,
     options: Options | None = None,
     concat_genre: bool | None = None,
-    target: str = "label",
+    target: str | None = None,
     threshold: str | float | None = None,
     tune: bool = False,
     folds: int | None = None,
-    repeats: int = 1,
+    repeats: int | None = None,
     group_by: str | None = None,
     per_genre: bool = False,
     controls: Names = (),
     ablate: bool = False,
     learning_curve: Sequence[int] = (),
-    seed: int = 0,
+    seed: int | None = None,
+    device: str = "cpu",
+    scheduler: str | None = None,
     predictions: str | Path | None = None,
-) -> list[Result]:
+) -> Results:
     """Cross-validate each method, leaving out only the books that the manifest marks `test`.
 
     Args:
@@ -51,23 +54,27 @@ def evaluate(
         controls: columns, such as "year", for more baselines that read no text.
         ablate: also score each method without each of its inputs.
         learning_curve: also score it on each book's first so many sentences.
+        scheduler: the address of a Dask scheduler, whose workers take a fold each.
         predictions: a CSV file for every held-out probability.
 
     The other arguments are those of `fuse`.
     """
-    check_seed(seed)
+    corpus, found = corpus_and_store(corpus, store, absolute=bool(scheduler))
+    study, seed = corpus.study, seed_for(corpus, seed)
+    target, threshold = loading.outcome_asked(corpus, target, threshold)
+    folds, group_by = study.folds if folds is None else folds, group_by or study.group_by
+    repeats = study.repeats if repeats is None else repeats
     if per_genre and plain_name(target) == "genre":
         raise UsageError("--per-genre cannot go with --target genre.")
     if any(sentences < 1 for sentences in learning_curve):
         raise UsageError("A learning curve's numbers of sentences must be at least 1.")
-    chosen = loading.methods_named(methods)
-    corpus, found = corpus_and_store(corpus, store)
+    chosen = loading.methods_named(methods or study.method)
     if predictions:
         check_destination(Path(predictions))
     records = [record for record in loading.labelled(corpus, target) if record.split != "test"]
     outcome = loading.target_of(target, threshold, records)
-    data = loading.load_dataset(corpus, found, records, plugins, outcome)
-    chosen, settings = loading.configured_methods(chosen, data, options, concat_genre)
+    data = loading.load_dataset(corpus, found, records, plugins, outcome, lazy=bool(scheduler))
+    chosen, settings = loading.configured_methods(corpus, chosen, data, options, concat_genre)
     data.check_can_train()
     controls = [plain_name(name) for name in listed(controls)] if controls else []
     for name in controls:
@@ -76,18 +83,21 @@ def evaluate(
     protocol = Protocol(assignment, settings, seed, controls, per_genre, tune)
     loading.note_fits_that_saw(data, found)
 
+    components = [*chosen, *(recipe.modality for recipe in data.recipes.values())]
     whole: list[Trial] = [(method, data.inputs) for method in chosen]
     dropped = _ablated(data) if ablate else {}
     ablations = [(method, inputs) for method in chosen for inputs in dropped.values()]
-    outcomes = iter(cross_validate(data, whole + ablations, protocol))
-    results = [next(outcomes) for _ in chosen]
-    for result in results:
+    with cluster_at(scheduler, components, corpus.folder, device) as cluster:
+        outcomes = iter(cross_validate(data, whole + ablations, protocol, cluster))
+        curves = {
+            n: cross_validate(_openings(corpus, found, data, n, cluster), whole, protocol, cluster)
+            for n in sorted(set(learning_curve))
+        }
+    results = Results(next(outcomes) for _ in chosen)
+    for at, result in enumerate(results):
         result.comparisons.extend(result.against(other) for other in results if other is not result)
         result.ablation.update({name: result.against(next(outcomes)) for name in dropped})
-    for sentences in sorted(set(learning_curve)):
-        openings = cross_validate(_openings(corpus, found, data, sentences), whole, protocol)
-        for result, opening in zip(results, openings, strict=True):
-            result.curve[sentences] = opening
+        result.curve.update({sentences: openings[at] for sentences, openings in curves.items()})
     if predictions:
         write_predictions(Path(predictions), results)
     return results
@@ -99,10 +109,12 @@ def _ablated(data: Dataset) -> dict[str, list[str]]:
     return {name: [other for other in data.inputs if other != name] for name in data.inputs}
 
 
-def _openings(corpus: Corpus, store: Store, data: Dataset, sentences: int) -> Dataset:
+def _openings(
+    corpus: Corpus, store: Store, data: Dataset, sentences: int, cluster: Cluster | None
+) -> Dataset:
     """The same books, read only so far. Their features go into a store of their own."""
     store = Store(store.folder / "openings" / str(sentences))
     recipes = [replace(recipe, max_sentences=sentences) for recipe in data.recipes.values()]
-    fill_store(corpus.only(data.ids), store, recipes, Workers()).check()
-    stored = StoredFeatures(store, data.records, data.recipes, "booklens evaluate")
+    fill_store(corpus.only(data.ids), store, recipes, cluster or Workers()).check()
+    stored = StoredFeatures(store, data.records, data.recipes, "booklens evaluate", bool(cluster))
     return replace(data, values={r.name: stored.values(r.with_fit_in(store)) for r in recipes})

@@ -7,10 +7,14 @@ from booklens.api.arguments import (
     Names,
     Options,
     corpus_and_store,
+    instances,
     listed,
     options_by_name,
 )
+from booklens.api.settings import with_study_options
+from booklens.corpus.corpus import Corpus
 from booklens.errors import UsageError
+from booklens.extraction.cluster import cluster_at
 from booklens.extraction.recipe import Recipe
 from booklens.extraction.run import Extraction, fill_store
 from booklens.extraction.workers import Workers
@@ -29,31 +33,46 @@ def extract(
     jobs: int | None = None,
     isolate: bool = True,
     refit: bool = False,
+    device: str = "cpu",
+    scheduler: str | None = None,
 ) -> Extraction:
     """Store each book's value of each modality, where it is missing or out of date.
 
     Args:
-        plugins: modalities by name; "all"; or "small=rnn" for a variant under its own name.
+        plugins: modalities, by name or themselves; "all"; or "small=rnn" for a variant.
         options: such as `{"rnn.dimensions": 300}`.
         max_sentences: read only the opening of each book.
         jobs: cores to use, by default all.
         isolate: work in other processes, so that a crash costs one book. False suits a debugger.
         refit: learn corpus fits, such as word vectors, anew.
+        device: for networks: "cpu", "cuda", "mps", or "auto" for a GPU if there is one.
+        scheduler: the address of a Dask scheduler, whose workers then do the work.
 
-    A book that fails is listed in the result's `failures`, and the others are done.
+    A book that fails is listed in the result's `failures`, and the others are done. What is not
+    given comes from the corpus's `booklens.toml`, here and in `fuse`, `evaluate` and `export`.
     """
+    corpus, found = corpus_and_store(corpus, store, absolute=bool(scheduler))
+    max_sentences = corpus.study.max_sentences if max_sentences is None else max_sentences
     for name, number in (("jobs", jobs), ("max_sentences", max_sentences)):
         if number is not None and number < 1:
             raise UsageError(f"{name} must be at least 1, not {number}.")
-    modalities = chosen_modalities(plugins)
-    settings = options_by_name(options, modalities)
-    recipes = [
-        Recipe(name, modality.configured(settings[name]), max_sentences)
-        for name, modality in modalities.items()
-    ]
+    modalities = configured_modalities(
+        corpus.study.plugins if plugins is None else plugins, options, corpus
+    )
+    recipes = [Recipe(name, modality, max_sentences) for name, modality in modalities.items()]
     for origin, error in registry().broken.items():
         notes.warning(f"The plugin {origin} failed to load: {error}")
-    return fill_store(*corpus_and_store(corpus, store), recipes, Workers(jobs, isolate), refit)
+    with cluster_at(scheduler, list(modalities.values()), corpus.folder, device) as cluster:
+        return fill_store(corpus, found, recipes, cluster or Workers(jobs, isolate, device), refit)
+
+
+def configured_modalities(
+    plugins: Names | None, options: Options | None, corpus: Corpus | None = None
+) -> dict[str, Modality]:
+    chosen = chosen_modalities(plugins)
+    chosen = chosen if corpus is None else with_study_options(corpus, chosen)
+    settings = options_by_name(options, chosen)
+    return {name: modality.configured(settings[name]) for name, modality in chosen.items()}
 
 
 def chosen_modalities(plugins: Names | None) -> dict[str, Modality]:
@@ -72,4 +91,6 @@ def chosen_modalities(plugins: Names | None) -> dict[str, Modality]:
                     "and not another modality's name."
                 )
             chosen[name] = installed[variant_of or name]
+            if name in (given := instances(plugins)):
+                chosen[name] = chosen[name].configured(given[name].options)
     return chosen

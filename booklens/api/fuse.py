@@ -7,9 +7,11 @@ from typing import Any
 import numpy as np
 
 from booklens.api import loading
-from booklens.api.arguments import CorpusLike, Names, Options, check_seed, corpus_and_store
+from booklens.api.arguments import CorpusLike, Named, Names, Options, corpus_and_store, seed_for
 from booklens.assessment.profile import Profile
-from booklens.errors import TrainingError
+from booklens.devices import using
+from booklens.display import Displayed, Table
+from booklens.errors import TrainingError, UsageError
 from booklens.evaluation.exports import as_json, write_predictions
 from booklens.evaluation.holdout import held_out, result_of
 from booklens.evaluation.results import Result
@@ -18,17 +20,25 @@ from booklens.fusion.fitting import Fitter
 from booklens.fusion.model import Model
 from booklens.fusion.saving import save_model
 from booklens.fusion.tuning import tuned
-from booklens.plugin.registry import registry
 from booklens.scoring.metrics import METRICS
 
 
-@dataclass(frozen=True)
-class Fusion:
+@dataclass(frozen=True, repr=False)
+class Fusion(Displayed):
     """A model, the file that holds it, and its scores: None if it was trained on every book."""
 
     model: Model
     path: Path
     result: Result | None
+
+    def shown(self) -> list[Table | str]:
+        model = self.model
+        inputs, books = ", ".join(model.plugins), len(model.trained_on)
+        trained = f"{model.method.name} over {inputs}: {books} training books"
+        if self.result is None:
+            return [f"{trained}, and none held out for a score."]
+        tested = f"{trained}, {len(self.result.books.ids)} test books."
+        return [tested, f"Outcome: {model.target}", *self.result.shown()]
 
     def to_dict(self) -> dict[str, Any]:
         unscored: dict[str, Any] = {
@@ -45,44 +55,48 @@ class Fusion:
 
 def fuse(
     corpus: CorpusLike = ".",
-    method: str = loading.DEFAULT_METHOD,
+    method: Named | None = None,
     plugins: Names | None = None,
     *,
     store: str | Path | None = None,
     options: Options | None = None,
     concat_genre: bool | None = None,
-    target: str = "label",
+    target: str | None = None,
     threshold: str | float | None = None,
     tune: bool = False,
     final: bool = False,
-    seed: int = 0,
+    seed: int | None = None,
+    device: str = "cpu",
     out: str | Path | None = None,
     predictions: str | Path | None = None,
 ) -> Fusion:
     """Train on the `train` and `val` books, score the `test` books, and save the model.
 
     Args:
+        method: by default genre-kernel.
         plugins: by default all that the store holds. "a+b" joins two into one input.
         options: of the method or of a modality's encoder, such as `{"char5.min_books": 5}`.
         target: the column to predict: "genre", or any with yes and no or with numbers.
         threshold: where a numeric target is cut: a number, "median" or like "top:20%".
         tune: first search the method's hyper-parameters, on the training books.
         final: train on every labelled book, and score none.
+        device: as in `extract`.
         out: the model's file, by default one in the store's `models` folder.
         predictions: a CSV file for the test books' probabilities.
     """
-    check_seed(seed)
-    methods = [registry().methods[method]]
     corpus, found = corpus_and_store(corpus, store)
+    seed, methods = seed_for(corpus, seed), loading.methods_named(method or corpus.study.method)
+    if method and len(methods) > 1:
+        raise UsageError("fuse trains one method. 'booklens evaluate' compares several.")
+    target, threshold = loading.outcome_asked(corpus, target, threshold)
     for destination in filter(None, (out, predictions)):
         check_destination(Path(destination))
     records = loading.labelled(corpus, target)
     outcome = loading.target_of(target, threshold, [r for r in records if final or not r.is_test])
     data = loading.load_dataset(corpus, found, records, plugins, outcome)
-    methods, settings = loading.configured_methods(methods, data, options, concat_genre)
+    methods, settings = loading.configured_methods(corpus, methods[:1], data, options, concat_genre)
 
-    is_test = np.array([record.is_test and not final for record in data.records])
-    train, test = data.take(np.flatnonzero(~is_test)), data.take(np.flatnonzero(is_test))
+    train, test = (data, data.take(np.arange(0))) if final else data.split()
     fitter = Fitter(train, test, settings, seed)
     if not (len(test) or final):
         raise TrainingError(
@@ -91,7 +105,8 @@ def fuse(
         )
     loading.note_fits_that_saw(test, found)
 
-    model = fitter.fit(tuned(methods[0], fitter) if tune else methods[0])
+    with using(device):
+        model = fitter.fit(tuned(methods[0], fitter) if tune else methods[0])
     for name, recipe in model.recipes.items():
         if recipe.fit_key:
             model.corpus_fits[name] = found.read_fit(recipe.fit_key)["state"]
@@ -100,7 +115,7 @@ def fuse(
     model.profile = Profile.learned(model, train, fitter.encoded(model), result).as_state()
     # Another experiment gets another name, so that a command printed earlier keeps its model.
     setup = [model.plugins, model.method.options, str(settings), str(outcome), final, seed]
-    name = f"{method}-{json_digest(setup)[:6]}.booklens"
+    name = f"{model.method.name}-{json_digest(setup)[:6]}.booklens"
     path = Path(out) if out else found.folder / "models" / name
     path.parent.mkdir(exist_ok=True)
     save_model(model, path)

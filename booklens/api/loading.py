@@ -6,19 +6,20 @@ from pathlib import Path
 
 import numpy as np
 
-from booklens.api.arguments import Names, Options, listed, options_by_name
+from booklens.api.arguments import Names, Options, instances, listed, options_by_name
+from booklens.api.settings import fusion_options, with_study_options
 from booklens.corpus.corpus import Corpus
 from booklens.corpus.record import Record, plain_name
-from booklens.errors import TrainingError, counted, some
+from booklens.errors import NotInstalledError, TrainingError, counted, some
+from booklens.extraction.recipe import Recipe
 from booklens.extraction.stored import StoredFeatures
 from booklens.fusion.dataset import Dataset
 from booklens.fusion.target import Target, with_outcome
 from booklens.plugin.method import Method
+from booklens.plugin.modality import Modality
 from booklens.plugin.registry import registry
 from booklens.progress import notes
 from booklens.store.store import Store
-
-DEFAULT_METHOD = "genre-kernel"
 
 
 def labelled(corpus: Corpus, column: str) -> list[Record]:
@@ -34,32 +35,66 @@ def target_of(column: str, threshold: str | float | None, train: Sequence[Record
     return Target.learned(plain_name(column), threshold, train)
 
 
-def load_dataset(
-    corpus: Corpus, store: Store, records: Sequence[Record], plugins: Names | None, target: Target
-) -> Dataset:
-    sides = [str(record.label) if target.genres else record.genre for record in records]
-    records = target.relabelled(records)
-    wanted = ["all"] if plugins is None else listed(plugins)
+def stored_inputs(
+    corpus: Corpus,
+    store: Store,
+    records: Sequence[Record],
+    plugins: Names | None,
+    lazy: bool = False,
+) -> tuple[StoredFeatures, list[str], dict[str, Recipe]]:
+    """The store's features, the inputs that `plugins` asks for, and their modalities' recipes."""
+    wanted = listed((corpus.study.plugins or "all") if plugins is None else plugins)
     joined = [
         [part.partition("=")[0] for part in word.split("+")] for word in wanted if word != "all"
     ]
-    names = None if "all" in wanted else {name for names in joined for name in names}
-    stored = StoredFeatures(store, records, names, _extract_command(corpus, store))
+    named = dict.fromkeys(name for names in joined for name in names)
+    command = _extract_command(corpus, store)
+    stored = StoredFeatures(store, records, None if "all" in wanted else named, command, lazy)
+    recipes = {}
     if "all" in wanted:
         joined = [[name] for name in stored.names] + joined
-    recipes = {name: stored.recipe(name) for names in joined for name in names}
-    for name, recipe in list(recipes.items()):
-        if not any(recipe.applies_to(record.source) for record in records):
-            parts = " or ".join(recipe.modality.reads)
-            notes.warning(f"No book has a {parts}, so {name} is left out.")
-            del recipes[name]
-    if "all" in wanted:
         for name in (name for name in store.skipped() if name not in stored.names):
             notes.warning(f"Going on without {name}: it was extracted for no book.")
-    values = {name: stored.values(recipe) for name, recipe in recipes.items()}
+    for name in dict.fromkeys(name for names in joined for name in names):
+        try:
+            recipe = _as_asked(stored.recipe(name), corpus, store, instances(plugins).get(name))
+        except NotInstalledError as error:
+            if name in named:
+                raise
+            notes.warning(f"Going on without {name}. {error}")
+            continue
+        if any(recipe.applies_to(record.source) for record in records):
+            recipes[name] = recipe
+        else:
+            notes.warning(
+                f"No book has a {' or '.join(recipe.modality.reads)}, so {name} is left out."
+            )
     kept = ("+".join(name for name in names if name in recipes) for names in joined)
     if not (inputs := list(dict.fromkeys(filter(None, kept)))):
-        raise TrainingError("No modality is left to train on. Choose others with --plugins.")
+        raise TrainingError("No modality is left. Choose others with --plugins.")
+    return stored, inputs, recipes
+
+
+def _as_asked(recipe: Recipe, corpus: Corpus, store: Store, given: Modality | None) -> Recipe:
+    """With the options that were asked for, so that features made with others count as stale."""
+    modality = recipe.modality.configured(given.options if given else {})
+    (modality,) = with_study_options(corpus, {recipe.name: modality}).values()
+    limit = corpus.study.max_sentences or recipe.max_sentences
+    return Recipe(recipe.name, modality, limit).with_fit_in(store)
+
+
+def load_dataset(
+    corpus: Corpus,
+    store: Store,
+    records: Sequence[Record],
+    plugins: Names | None,
+    target: Target,
+    lazy: bool = False,
+) -> Dataset:
+    sides = [str(record.label) if target.genres else record.genre for record in records]
+    records = target.relabelled(records)
+    stored, inputs, recipes = stored_inputs(corpus, store, records, plugins, lazy)
+    values = {name: stored.values(recipe) for name, recipe in recipes.items()}
     digests, lengths = zip(*stored.texts(), strict=True)
     data = Dataset(records, inputs, recipes, values, target, sides, lengths)
     readable = np.flatnonzero([record.id not in stored.unreadable for record in records])
@@ -92,10 +127,19 @@ def note_fits_that_saw(data: Dataset, store: Store) -> None:
 
 
 def configured_methods(
-    methods: Sequence[Method], data: Dataset, options: Options | None, concat_genre: bool | None
+    corpus: Corpus,
+    methods: Sequence[Method],
+    data: Dataset,
+    options: Options | None,
+    concat_genre: bool | None,
 ) -> tuple[list[Method], dict[str, dict[str, object]]]:
     """The methods with their options set, and the options of each modality's encoder."""
-    settings = options_by_name(options, [*(method.name for method in methods), *data.recipes])
+    names, modalities = (
+        [each.name for each in methods],
+        {n: r.modality for n, r in data.recipes.items()},
+    )
+    options = {**fusion_options(corpus, names, modalities), **(options or {})}
+    settings = options_by_name(options, [*names, *modalities])
     if concat_genre is not None:
         # With several methods it is meant for those that have it; alone, a method must have it.
         for method in [m for m in methods if "concat_genre" in m.options] or methods:
@@ -104,7 +148,17 @@ def configured_methods(
 
 
 def methods_named(names: Names) -> list[Method]:
-    return [registry().methods[name] for name in listed(names)]
+    given = {name: method.options for name, method in instances(names).items()}
+    return [registry().methods[name].configured(given.get(name, {})) for name in listed(names)]
+
+
+def outcome_asked(
+    corpus: Corpus, target: str | None, threshold: str | float | None
+) -> tuple[str, str | float | None]:
+    """The study's threshold goes with the study's target alone."""
+    if target in (None, corpus.study.target) and threshold is None:
+        threshold = corpus.study.threshold
+    return target or corpus.study.target, threshold
 
 
 def _extract_command(corpus: Corpus, store: Store) -> str:

@@ -1,67 +1,173 @@
 """What is installed, and fetching what it needs."""
 
-import inspect
-import re
 from dataclasses import dataclass, field
 from typing import Any
 
 from booklens.api.arguments import Names
 from booklens.api.extract import chosen_modalities
+from booklens.corpus.synthetic import sample_books
+from booklens.display import Displayed, Table
+from booklens.errors import BooklensError, counted, describe, some, unknown
+from booklens.extraction import loose
+from booklens.fusion.encoding import encoder_for, kind_of
+from booklens.plugin.features import Counts
 from booklens.plugin.modality import Modality
 from booklens.plugin.options import Component
 from booklens.plugin.reader import Reader
-from booklens.plugin.registry import Origin, registry
+from booklens.plugin.registry import Catalogue, Origin, registry
 from booklens.plugin.resources import ensure_all
 
+_FEATURES_SHOWN = 30
+OptionsAbout = dict[str, dict[str, Any]]
 
-@dataclass(frozen=True)
-class Listing:
-    """A modality or a method. `kind` is what a modality's `extract` is annotated to give."""
+
+@dataclass(repr=False)
+class Listing(Displayed):
+    """A modality, a method or a reader. Only `describe_plugin` fills in what follows `citation`.
+
+    Attributes:
+        kind: what a modality gives, or "method" or "reader".
+        features: their names; of counts, some of those found in a sample book.
+        features_unknown: why there are none, if the modality could not be run.
+    """
 
     name: str
     kind: str
     version: int
     package: str
     summary: str
-    options: dict[str, dict[str, Any]]
-    missing_resources: list[str] = field(default_factory=list)
+    options: OptionsAbout
+    missing_resources: list[str]
+    citation: str
+    features: list[str] = field(default_factory=list)
+    features_unknown: str = ""
+    encoder: str = ""
+    encoder_options: OptionsAbout = field(default_factory=dict)
+
+    def shown(self) -> list[Table | str]:
+        origin = f"version {self.version}, from {self.package or 'a script'}"
+        parts: list[Table | str] = [f"{self.name} ({self.kind}; {origin})", self.summary]
+        if self.kind == "counts" and self.features:
+            parts.append(f"Its features are like these: {some(map(repr, self.features), 12)}")
+        elif self.features:
+            names = some(self.features, _FEATURES_SHOWN, "; ")
+            parts.append(f"{counted(len(self.features), 'feature')}: {names}")
+        parts += filter(None, [self.features_unknown])
+        tables = {
+            "option": self.options,
+            f"option of its encoder, {self.encoder}": self.encoder_options,
+        }
+        for title, options in tables.items():
+            rows = [[f"{self.name}.{name}", *about.values()] for name, about in options.items()]
+            parts += [[[title, "default", "meaning"], *rows]] if rows else []
+        return parts + ([f"Cite: {self.citation}"] if self.citation else [])
 
 
-@dataclass(frozen=True)
-class Installed:
+@dataclass(frozen=True, repr=False)
+class Installed(Displayed):
     modalities: list[Listing]
     methods: list[Listing]
     readers: list[Listing]
     load_errors: list[str]
     clashes: list[str]
 
+    def shown(self) -> list[Table | str]:
+        listings = self.modalities + self.methods + self.readers
+        rows = [
+            (each.name, each.kind, each.version, each.package, each.summary) for each in listings
+        ]
+        options = [
+            (
+                each.name,
+                " ".join(f"{name}={about['default']}" for name, about in each.options.items()),
+            )
+            for each in listings
+            if each.options
+        ]
+        lacking = [
+            (e.name, ", ".join(e.missing_resources)) for e in listings if e.missing_resources
+        ]
+        return [
+            [("name", "kind", "version", "package", "what it is"), *rows],
+            [("name", "options, for --set NAME.OPTION=VALUE"), *options],
+            *(
+                [[("name", "to be fetched, on first use or by 'booklens resources get'"), *lacking]]
+                if lacking
+                else []
+            ),
+            "'booklens plugins NAME' says more of each.",
+            *self.load_errors,
+        ]
+
+
+def _catalogues() -> list[Catalogue[Any]]:
+    return [registry().modalities, registry().methods, registry().readers]
+
 
 def list_plugins() -> Installed:
-    """The installed modalities and methods, and the plugins that do not work."""
-    found = registry()
-    catalogues: tuple[Any, ...] = found.modalities, found.methods, found.readers
+    """The installed modalities, methods and readers, and the plugins that do not work."""
     modalities, methods, readers = (
         [_listing(*offer) for offers in each.offers.values() for offer in offers]
-        for each in catalogues
+        for each in _catalogues()
     )
-    clashes = [clash for each in catalogues for name in each.offers if (clash := each.clash(name))]
-    errors = [f"{origin} failed to load: {error}" for origin, error in found.broken.items()]
+    clashes = [
+        clash for each in _catalogues() for name in each.offers if (clash := each.clash(name))
+    ]
+    errors = [f"{origin} failed to load: {error}" for origin, error in registry().broken.items()]
     return Installed(modalities, methods, readers, errors, clashes)
+
+
+def describe_plugin(name: str) -> Listing:
+    """One modality, method or reader: its features, its options, and the work to cite."""
+    if not (holders := [each for each in _catalogues() if name in each]):
+        names = (known for each in _catalogues() for known in each.offers)
+        raise unknown("plugin", name, names, "'booklens plugins' lists them.")
+    component = holders[0][name]
+    listing = _listing(component, holders[0].offers[name][0][1])
+    if not isinstance(component, Modality):
+        return listing
+    if listing.missing_resources:
+        lacking = ", ".join(listing.missing_resources)
+        listing.features_unknown = f"Its features are known once it has {lacking}."
+    else:
+        _try_out(component, listing)
+    if listing.kind != "any":
+        encoder = encoder_for(None, component, listing.kind)
+        listing.encoder, listing.encoder_options = encoder.name, _options(encoder)
+    return listing
+
+
+def _try_out(modality: Modality, listing: Listing) -> None:
+    books, alone = sample_books(3), {modality.name: modality}
+    try:
+        (value,) = loose.extractors_of(alone, loose.corpus_fits(alone, books))[modality.name](
+            books[-1:]
+        )
+    except BooklensError as error:
+        value = error
+    if value is None or isinstance(value, BaseException):
+        cause = describe(value) if value else "It gives no value for it."
+        listing.features_unknown = f"Its features are not known from a sample book. {cause}"
+        return
+    numbers, listing.kind = value.to_dict(), kind_of(modality.name, [value])
+    by_count = sorted(numbers, key=lambda name: -numbers[name])[:_FEATURES_SHOWN]
+    listing.features = by_count if isinstance(value, Counts) else list(numbers)
+
+
+def _options(component: Component) -> OptionsAbout:
+    return {
+        name: {"default": component.options[name], "help": option.help}
+        for name, option in component.declared_options().items()
+    }
 
 
 def _listing(component: Component, origin: Origin) -> Listing:
     kind, missing = "reader" if isinstance(component, Reader) else "method", []
     if isinstance(component, Modality):
-        annotation = str(inspect.signature(component.extract).return_annotation)
-        named = re.search(r"Vector|Counts|Sequence", annotation)
-        kind = named[0].lower() if named else "any"
+        kind = component.kind
         missing = [str(each) for each in component.resources() if not each.is_present()]
-    options = {
-        name: {"default": component.options[name], "help": option.help}
-        for name, option in component.declared_options().items()
-    }
-    about = component.version, origin.package, component.summary
-    return Listing(component.name, kind, *about, options, missing)
+    about = component.version, origin.package, component.summary, _options(component)
+    return Listing(component.name, kind, *about, missing, component.citation)
 
 
 def get_resources(plugins: Names = "all") -> list[str]:

@@ -1,22 +1,22 @@
 """Judging new books with a saved model."""
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Mapping
 from pathlib import Path
 
 from booklens.assessment.genres import genre_named
-from booklens.assessment.judge import Judge, Verdict
+from booklens.assessment.judge import Judge
+from booklens.assessment.verdicts import Verdicts
 from booklens.corpus.corpus import MANIFEST_SUFFIXES, Corpus, manifest_in
 from booklens.corpus.folders import book_files
+from booklens.devices import using
 from booklens.errors import UsageError, unknown
-from booklens.files import check_destination, write_csv
+from booklens.files import check_csv_destination, write_csv
 from booklens.fusion.model import Model
 from booklens.fusion.saving import load_model
 from booklens.progress import bar, notes
 from booklens.reading.source import Source, source_of
 
 _BOOKS_AT_ONCE = 16
-_HEADER = "rank path probability predicted rating rating_low rating_high genre genre_inferred \
-base_rate flags reason model".split()
 
 
 def predict(
@@ -27,7 +27,8 @@ def predict(
     cover: str | Path | None = None,
     columns: Mapping[str, str] | None = None,
     out: str | Path | None = None,
-) -> list[Verdict]:
+    device: str = "cpu",
+) -> Verdicts:
     """The probability that readers will like each book, in the order given.
 
     Args:
@@ -39,15 +40,17 @@ def predict(
         out: a CSV file for the books, the likeliest first.
     """
     paths = [Path(books)] if isinstance(books, str | Path) else list(map(Path, books))
+    if not paths:
+        raise UsageError("There are no books to judge.")
     if out:
-        _check_table(Path(out))
+        check_csv_destination(Path(out), "rank,")
     found = [each for path in paths for each in _books_at(path, cover, columns)]
     if cover and (len(found) > 1 or found[0][0].cover != Path(cover)):
         raise UsageError("--cover goes with one book. Put each cover beside its book instead.")
     judge = Judge(model_of(model))
     genre = known_genre(judge.model, genre)
-    verdicts: list[Verdict] = []
-    with bar("Predicting", len(found)) as advance:
+    verdicts = Verdicts([], judge.model)
+    with bar("Predicting", len(found)) as advance, using(device):
         for start in range(0, len(found), _BOOKS_AT_ONCE):
             sources, listed = zip(*found[start : start + _BOOKS_AT_ONCE], strict=True)
             genres = [_listed_genre(judge.model, name) if name else genre for name in listed]
@@ -56,7 +59,9 @@ def predict(
             verdicts += judge.verdicts(names, reading, genres, weights)
             advance(len(sources))
     if out:
-        write_csv(Path(out), _HEADER, _rows(verdicts, judge.model.name))
+        rows = list(verdicts.rows())
+        cells = ([round(c, 4) if isinstance(c, float) else c for c in row.values()] for row in rows)
+        write_csv(Path(out), list(rows[0]), cells)
     return verdicts
 
 
@@ -97,27 +102,3 @@ def _books_at(
     if found := [(source, "") for source in book_files(path)]:
         return found
     raise UsageError(f"There are no books in {path}.")
-
-
-def _check_table(path: Path) -> None:
-    check_destination(path)
-    if path.suffix.lower() != ".csv":
-        raise UsageError(f"The table is CSV. Name it so, as in {path.with_suffix('.csv')}.")
-    if path.name.lower() == "books.csv":
-        raise UsageError("books.csv is a manifest's name. Give the table another.")
-    if path.exists() and path.stat().st_size:
-        with path.open("rb") as file:
-            if not file.read(20).lstrip(b"\xef\xbb\xbf").startswith(b"rank"):
-                raise UsageError(f"{path} is there already, and is no ranking. Name another.")
-
-
-def ranked(verdicts: Sequence[Verdict]) -> list[Verdict]:
-    return sorted(verdicts, key=lambda each: 1 if each.probability is None else -each.probability)
-
-
-def _rows(verdicts: Sequence[Verdict], model: str) -> Iterator[list[object]]:
-    for rank, verdict in enumerate(ranked(verdicts), 1):
-        low, high = verdict.rating_interval or (None, None)
-        cells = vars(verdict) | {"rating_low": low, "rating_high": high, "model": model}
-        cells |= {"rank": None if verdict.reason else rank, "flags": " ".join(verdict.flags)}
-        yield [round(c, 4) if isinstance(c := cells[name], float) else c for name in _HEADER]

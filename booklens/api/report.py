@@ -1,5 +1,6 @@
 """One book's page."""
 
+import html
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -12,13 +13,20 @@ from booklens.pages.book_page import write_book_page
 from booklens.reading.source import source_of
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, repr=False)
 class Report:
     """A page, and the figures behind it: the book's, and those of an `earlier` draft."""
 
     path: Path
     assessment: Assessment
     earlier: Assessment | None
+
+    def __repr__(self) -> str:
+        return f"Report({str(self.path)!r})"
+
+    def _repr_html_(self) -> str:
+        page = html.escape(self.path.read_text(encoding="utf-8"))
+        return f'<iframe sandbox srcdoc="{page}" width="100%" height="700"></iframe>'
 
 
 def report(

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from booklens.api import loading
-from booklens.api.arguments import CorpusLike, check_seed, corpus_and_store
+from booklens.api.arguments import CorpusLike, corpus_and_store, seed_for
 from booklens.errors import UsageError
 from booklens.evaluation.reproduction import Answer, Experiments, as_markdown, write_answers
 from booklens.extraction.recipe import Recipe
@@ -29,7 +29,7 @@ def reproduce(
     store: str | Path | None = None,
     only: str = "",
     out: str | Path | None = None,
-    seed: int = 0,
+    seed: int | None = None,
 ) -> Reproduction:
     """Run every published experiment that the plugins list, and write Markdown and CSV.
 
@@ -39,7 +39,6 @@ def reproduce(
         only: run just the rows whose table and name, as in "2017, Table 3: Char 5-gram", hold this.
         out: the Markdown file, by default `reproduction.md` in the store. The CSV goes beside it.
     """
-    check_seed(seed)
     cells = [
         (table, cell)
         for table in registry().tables
@@ -50,6 +49,7 @@ def reproduce(
         titles = "; ".join(table.title for table in registry().tables)
         raise UsageError(f"No row that can be run matches {only!r}. The tables are: {titles}.")
     corpus, found = corpus_and_store(corpus, store)
+    seed = seed_for(corpus, seed)
     markdown = Path(out).with_suffix(".md") if out else found.folder / "reproduction.md"
     if out:
         check_destination(markdown)

@@ -94,11 +94,10 @@ def _candidates(model: Model, name: str) -> Iterator[Aspect]:
 
 
 def _named(part: Encoded, aspect: Aspect) -> NDArray[np.bool_]:
-    state = getattr(part.encoder, "state", {})
-    if aspect.features and len(state.get("keys", ())) == part.width:
+    if aspect.features and part.keys is not None:
         return np.isin(
-            np.arange(part.width), Vocabulary(state["keys"]).positions_of_words(aspect.features)
+            np.arange(part.width), Vocabulary(part.keys).positions_of_words(aspect.features)
         )
-    if aspect.features and len(state.get("names", ())) == part.width:
-        return np.isin(state["names"], list(aspect.features))
+    if aspect.features and part.names:
+        return np.isin(part.names, list(aspect.features))
     return np.full(part.width, not aspect.features)

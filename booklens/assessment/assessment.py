@@ -9,8 +9,9 @@ import numpy as np
 from booklens.assessment import habits
 from booklens.assessment.aspects import Breakdown, breakdown
 from booklens.assessment.course import RatedPassages, Sections, rated_passages
-from booklens.assessment.judge import Judge, Reading, Verdict
+from booklens.assessment.judge import Judge, Reading
 from booklens.assessment.norms import PERCENTILES, measured
+from booklens.assessment.verdicts import Verdict
 from booklens.errors import ReadError, describe
 from booklens.extraction.extractor import Extractor
 from booklens.fusion.gram import Dense

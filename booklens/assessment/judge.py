@@ -1,13 +1,14 @@
 """Judging new books with a model."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 
 import numpy as np
 
 from booklens.assessment.profile import Profile
+from booklens.assessment.verdicts import Verdict
 from booklens.errors import ReadError, describe
-from booklens.extraction.extractor import Extractor
+from booklens.extraction.loose import extractors_of
 from booklens.fusion.gram import Dense
 from booklens.fusion.model import Model
 from booklens.plugin.features import Feature
@@ -17,33 +18,6 @@ from booklens.reading.source import Source
 from booklens.text.book import Book
 
 _SAME_BOOK = 0.96  # likeness on the atlas; another edition of a book is seldom further
-
-
-@dataclass(frozen=True)
-class Verdict:
-    """What a model says of one file. For a book that it cannot judge there is only a `reason`.
-
-    A model of the genre predicts a genre's name, and gives that genre's probability.
-
-    Attributes:
-        rating_interval: where 95 in 100 such books' ratings fall.
-        genre: the one given or, if `genre_inferred`, the likeliest.
-        genre_probabilities: if no genre was given, the weights with which the genres are averaged.
-        base_rate: the share of the genre's training books that had the outcome.
-        flags: reasons to trust the numbers less.
-    """
-
-    path: str
-    probability: float | None = None
-    predicted: int | str | None = None
-    rating: float | None = None
-    rating_interval: list[float] | None = None
-    genre: str | None = None
-    genre_inferred: bool = False
-    genre_probabilities: dict[str, float] | None = None
-    base_rate: float | None = None
-    flags: list[str] = field(default_factory=list)
-    reason: str | None = None
 
 
 @dataclass(frozen=True)
@@ -64,10 +38,8 @@ class Judge:
         ensure_all(resource for recipe in textual for resource in recipe.modality.resources())
         self.reads_text = bool(textual)
         self._text_limit = textual[0].max_sentences if textual else None
-        self._extractors = {
-            name: Extractor(recipe.modality, model.corpus_fits.get(name, {}).copy)
-            for name, recipe in model.recipes.items()
-        }
+        modalities = {name: recipe.modality for name, recipe in model.recipes.items()}
+        self._extractors = extractors_of(modalities, model.corpus_fits)
 
     def read(self, books: Sequence[Book], sources: Sequence[Source] | None = None) -> Reading:
         """Without `sources` the books are passages, and are not asked to pass for whole books."""

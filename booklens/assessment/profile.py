@@ -19,6 +19,7 @@ from booklens.corpus.record import Record
 from booklens.errors import ReadError
 from booklens.evaluation.results import Result
 from booklens.fusion.dataset import Dataset
+from booklens.fusion.methods.streaming import sample_of
 from booklens.fusion.model import Model
 from booklens.plugin.encoder import State
 from booklens.plugin.method import Input
@@ -69,7 +70,7 @@ class Profile:
         base_rates = {genre: classes[genres == genre].mean(0).tolist() for genre in model.genres}
         numbers = train.outcomes().genres
         if len(train) > MOST_PROFILED:
-            rows = evenly(len(train), MOST_PROFILED)
+            rows = sample_of(encoded, train.outcomes(), MOST_PROFILED)
             train, numbers = train.take(rows), numbers[rows]
             encoded = {name: each.take(rows) for name, each in encoded.items()}
         textual = [name for name, each in model.recipes.items() if "text" in each.modality.reads]

@@ -7,14 +7,14 @@ import numpy as np
 import scipy
 
 from booklens.extraction.extractor import Extractor
-from booklens.extraction.tasks import open_book
+from booklens.extraction.shelf import Shelf
+from booklens.extraction.tabulating import spelt
 from booklens.fusion.dataset import Dataset
 from booklens.fusion.gram import mapped_back
 from booklens.fusion.model import Model
-from booklens.plugin.features import Counts
 from booklens.plugin.method import Input
 from booklens.scoring.metrics import Array
-from booklens.text.ngrams import Keys, Vocabulary
+from booklens.text.ngrams import Keys
 
 _TELLING = 15
 
@@ -33,7 +33,7 @@ def telling_features(
     score = scipy.special.logit(probability.clip(1e-4, 1 - 1e-4))
     genres = np.equal.outer(books.genres, sorted(set(books.genres)))
     for name, part in model.encoding.parts.items():
-        if part.kind != "counts" or len(part.encoder.state.get("keys", ())) != part.width:
+        if part.kind != "counts" or part.keys is None:
             continue
         # In rows of length 1 a short book's every feature is large, "the" included.
         present, rows = encoded[name].present, encoded[name].values
@@ -44,27 +44,13 @@ def telling_features(
         order = np.argsort(covariance)
         rising, falling = order[::-1][:_TELLING], order[:_TELLING]
         rising, falling = rising[covariance[rising] > 0], falling[covariance[falling] < 0]
-        names = _spelt(model, books, name, part.encoder.state["keys"][np.append(rising, falling)])
+        names = _spelt(model, books, name, part.keys[np.append(rising, falling)])
         yield Telling(name, names[: len(rising)], names[len(rising) :])
 
 
 def _spelt(model: Model, books: Dataset, name: str, keys: Keys) -> list[str]:
-    """Each key's text, from as few books as will do."""
-    recipe = model.recipes[name]
+    longest_first = books.take(np.argsort(books.lengths)[::-1])  # so that few need be read
+    recipe, sources = model.recipes[name], {r.id: r.source for r in longest_first.records}
     extract = Extractor(recipe.modality, model.corpus_fits.get(name, {}).copy)
-    counted = [
-        (r, v)
-        for r, v in zip(books.records, books.values[name], strict=True)
-        if isinstance(v, Counts)
-    ]
-    has = np.array([Vocabulary(counts.keys).positions(keys) >= 0 for _, counts in counted])
-    names = [""] * len(keys)
-    while has.any():
-        best = has.sum(1).argmax()
-        record, counts = counted[best]
-        if counts.names is None:
-            (fresh,) = extract([open_book(record.source, recipe.max_sentences)])
-            counts = fresh if isinstance(fresh, Counts) else Counts({})
-        names = [old or new for old, new in zip(names, counts.names_of(keys), strict=True)]
-        has &= ~has[best]
-    return names
+    shelf = Shelf.of_sources(sources, recipe.max_sentences)
+    return spelt(keys, longest_first.values[name], shelf, extract)

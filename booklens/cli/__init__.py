@@ -15,8 +15,10 @@ from booklens.cli import (
     demo,
     evaluate,
     explain,
+    export,
     extract,
     fuse,
+    new_plugin,
     plugins,
     predict,
     report,
@@ -46,6 +48,8 @@ for command in (
     evaluate.evaluate,
     reproduce.reproduce,
     explain.explain,
+    export.export,
+    new_plugin.new_plugin,
 ):
     app.command()(command)
 app.add_typer(datasets.app, name="datasets")

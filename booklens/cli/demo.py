@@ -4,10 +4,9 @@ from typing import Annotated
 from typer import Argument
 
 import booklens
-from booklens.cli.fuse import say_fusion, say_predict_command
+from booklens.cli.fuse import say_predict_command
 from booklens.cli.options import AsJson
-from booklens.cli.output import say, say_json, working
-from booklens.cli.scores import say_attention_by_genre
+from booklens.cli.output import say, say_json, say_table, working
 
 
 def demo(
@@ -15,16 +14,18 @@ def demo(
     as_json: AsJson = False,
 ) -> None:
     """Try booklens on a small made-up corpus. It needs no download."""
+    from booklens.evaluation.summary import attention_by_genre
+
     with working():
         fusion = booklens.demo(folder)
     if as_json:
         say_json(fusion.to_dict())
         return
     say(f"The books in {folder} are made up: these scores say nothing of real ones.\n")
-    say_fusion(fusion)
+    say(str(fusion))
     if fusion.result and fusion.result.attention is not None:
         say()
-        say_attention_by_genre(fusion.result)
+        say_table(attention_by_genre(fusion.result))
     say(f"\nOpen {folder / 'explanation.html'} to see what the model learned,")
     say(f"and {folder / 'report.html'} for its report on one book.")
     say_predict_command(fusion, str(folder / "books" / "book-001.txt"), "mystery")

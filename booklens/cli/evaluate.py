@@ -4,20 +4,30 @@ from typing import Annotated
 from typer import Option
 
 import booklens
+from booklens.cli import completion
 from booklens.cli import options as shared
-from booklens.cli import scores
 from booklens.cli.output import say, say_json, working
+from booklens.display import as_text
 from booklens.errors import UsageError, counted
 
 
 def evaluate(
     corpus: shared.CorpusPath = Path(),
-    method: Annotated[str, Option(metavar="A,B", help="Methods to compare.")] = "genre-kernel",
+    method: Annotated[
+        str | None,
+        Option(
+            metavar="A,B",
+            help="Methods to compare.  [default: genre-kernel]",
+            autocompletion=completion.methods,
+        ),
+    ] = None,
     plugins: shared.StoredPlugins = None,
     folds: Annotated[
         int | None, Option(metavar="K", help="[default: the fold column, or 5]")
     ] = None,
-    repeats: Annotated[int, Option(metavar="R", help="Times to draw the folds anew.")] = 1,
+    repeats: Annotated[
+        int | None, Option(metavar="R", help="Times to draw the folds anew.")
+    ] = None,
     group_by: Annotated[
         str | None, Option(metavar="COLUMN", help="Keep each author, say, in one fold.")
     ] = None,
@@ -33,19 +43,24 @@ def evaluate(
     ] = "",
     concat_genre: shared.ConcatGenre = None,
     settings: shared.FusionSettings = None,
-    target: shared.TargetColumn = "label",
+    target: shared.TargetColumn = None,
     threshold: shared.Threshold = None,
     tune: shared.Tune = False,
-    seed: shared.Seed = 0,
+    seed: shared.Seed = None,
+    device: shared.Device = "cpu",
+    scheduler: shared.Scheduler = None,
     predictions: shared.Predictions = None,
     store: shared.StorePath = None,
     columns: shared.Columns = None,
     as_json: shared.AsJson = False,
 ) -> None:
     """Cross-validate, leaving out the books marked 'test'."""
+    from booklens.evaluation import exports, summary
+
     with working():
+        shelf = booklens.Corpus(corpus, shared.pairs(columns))
         results = booklens.evaluate(
-            booklens.Corpus(corpus, shared.pairs(columns)),
+            shelf,
             method,
             plugins,
             store=store,
@@ -62,26 +77,23 @@ def evaluate(
             threshold=threshold,
             tune=tune,
             seed=seed,
+            device=device,
+            scheduler=scheduler,
             predictions=predictions,
         )
     if as_json:
-        from booklens.evaluation.exports import as_json as exported
-
-        say_json(list(map(exported, results)))
+        say_json(list(map(exports.as_json, results)))
         return
     first = results[0]
     assert first.folds is not None
+    group_by = group_by or shelf.study.group_by
     design = f"{len(set(first.folds[0].tolist()))} folds{f' by {group_by}' if group_by else ''}"
     books, inputs = counted(len(first.books.ids), "book"), ", ".join(first.plugins)
-    say(f"{design}, {counted(repeats, 'repeat')}, {books}, over {inputs}.")
+    say(f"{design}, {counted(len(first.folds), 'repeat')}, {books}, over {inputs}.")
     say(f"Outcome: {first.books.target}\n")
-    scores.say_scores(results)
-    scores.say_comparisons(results)
-    for result in results:
-        if by_genre or per_genre:
-            scores.say_by_genre(result)
-        scores.say_ablation(result)
-        scores.say_curve(result)
+    say(str(results))
+    for result in results if by_genre or per_genre else ():
+        say(f"\n{as_text(summary.by_genre(result))}")
 
 
 def _whole_numbers(text: str) -> list[int]:

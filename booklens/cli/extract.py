@@ -5,6 +5,7 @@ from typing import Annotated
 from typer import Exit, Option
 
 import booklens
+from booklens.cli import completion
 from booklens.cli import options as shared
 from booklens.cli.output import complain, say, say_json, working
 
@@ -12,7 +13,12 @@ from booklens.cli.output import complain, say, say_json, working
 def extract(
     corpus: shared.CorpusPath = Path(),
     plugins: Annotated[
-        str | None, Option(metavar="A,B", help="Modalities, or 'all'.  [default: the default set]")
+        str | None,
+        Option(
+            metavar="A,B",
+            help="Modalities, or 'all'.  [default: the default set]",
+            autocompletion=completion.modalities,
+        ),
     ] = None,
     settings: Annotated[
         list[str] | None, Option("--set", metavar="NAME.OPTION=VALUE", help="A modality's option.")
@@ -26,6 +32,8 @@ def extract(
         Option(" /--no-workers", help="Work in this process, for a debugger.", show_default=False),
     ] = True,
     refit: Annotated[bool, Option("--refit", help="Learn word vectors and such anew.")] = False,
+    device: shared.Device = "cpu",
+    scheduler: shared.Scheduler = None,
     store: shared.StorePath = None,
     columns: shared.Columns = None,
     as_json: shared.AsJson = False,
@@ -41,6 +49,8 @@ def extract(
             jobs=jobs,
             isolate=isolate,
             refit=refit,
+            device=device,
+            scheduler=scheduler,
         )
     if as_json:
         say_json({**asdict(done), "store": str(done.store.folder)})

@@ -7,9 +7,9 @@ from typing import TYPE_CHECKING, Annotated
 from typer import Option
 
 import booklens
+from booklens.cli import completion
 from booklens.cli import options as shared
 from booklens.cli.output import say, say_json, working
-from booklens.cli.scores import say_scores
 
 if TYPE_CHECKING:
     from booklens.api.fuse import Fusion
@@ -17,15 +17,23 @@ if TYPE_CHECKING:
 
 def fuse(
     corpus: shared.CorpusPath = Path(),
-    method: Annotated[str, Option(metavar="NAME", help="How to fuse.")] = "genre-kernel",
+    method: Annotated[
+        str | None,
+        Option(
+            metavar="NAME",
+            help="How to fuse.  [default: genre-kernel]",
+            autocompletion=completion.methods,
+        ),
+    ] = None,
     plugins: shared.StoredPlugins = None,
     concat_genre: shared.ConcatGenre = None,
     settings: shared.FusionSettings = None,
     final: Annotated[bool, Option("--final", help="Train on every labelled book.")] = False,
-    target: shared.TargetColumn = "label",
+    target: shared.TargetColumn = None,
     threshold: shared.Threshold = None,
     tune: shared.Tune = False,
-    seed: shared.Seed = 0,
+    seed: shared.Seed = None,
+    device: shared.Device = "cpu",
     out: Annotated[
         Path | None, Option(metavar="MODEL", help="The model's file.  [default: in the store]")
     ] = None,
@@ -48,13 +56,14 @@ def fuse(
             threshold=threshold,
             tune=tune,
             seed=seed,
+            device=device,
             out=out,
             predictions=predictions,
         )
     if as_json:
         say_json(fusion.to_dict())
         return
-    say_fusion(fusion)
+    say(str(fusion))
     if tune and fusion.model.method.search_space:
         chosen = fusion.model.method
         say(
@@ -62,18 +71,6 @@ def fuse(
         )
     genres = fusion.model.genres
     say_predict_command(fusion, "BOOK", max(genres, key=genres.__getitem__))
-
-
-def say_fusion(fusion: Fusion) -> None:
-    about = fusion.to_dict()
-    trained = (
-        f"{about['method']} over {', '.join(about['plugins'])}: {about['n_train']} training books"
-    )
-    if fusion.result is None:
-        say(f"{trained}, and none held out for a score.")
-        return
-    say(f"{trained}, {about['n_test']} test books.\nOutcome: {about['target']}\n")
-    say_scores([fusion.result])
 
 
 def say_predict_command(fusion: Fusion, book: str, genre: str) -> None:

@@ -5,6 +5,8 @@ from typing import Annotated
 
 from typer import Argument, Option
 
+from booklens.cli import completion
+from booklens.devices import DEVICES
 from booklens.errors import UsageError
 
 CorpusPath = Annotated[
@@ -19,7 +21,11 @@ Columns = Annotated[
 ]
 StoredPlugins = Annotated[
     str | None,
-    Option(metavar="A,B+C", help="Modalities; + joins two.  [default: all in the store]"),
+    Option(
+        metavar="A,B+C",
+        help="Modalities; + joins two.  [default: all in the store]",
+        autocompletion=completion.modalities,
+    ),
 ]
 FusionSettings = Annotated[
     list[str] | None,
@@ -30,7 +36,8 @@ ConcatGenre = Annotated[
     Option("--concat-genre/--no-concat-genre", help="Give a network's last layer the genre too."),
 ]
 TargetColumn = Annotated[
-    str, Option("--target", metavar="COLUMN", help="What to predict: genre, or your own outcome.")
+    str | None,
+    Option("--target", metavar="COLUMN", help="What to predict: genre, or your own outcome."),
 ]
 Threshold = Annotated[
     str | None, Option(metavar="CUT", help="Cut a numeric target: VALUE, median or top:20%.")
@@ -45,7 +52,14 @@ ModelPath = Annotated[
     ),
 ]
 Cover = Annotated[Path | None, Option(metavar="FILE", help="[default: a picture beside the book]")]
-Seed = Annotated[int, Option(metavar="N", help="The same seed gives the same result.")]
+Seed = Annotated[int | None, Option(metavar="N", help="The same seed gives the same result.")]
+Device = Annotated[
+    str,
+    Option(
+        metavar="NAME", help="cpu, cuda, mps, or auto for any GPU.", autocompletion=lambda: DEVICES
+    ),
+]
+Scheduler = Annotated[str | None, Option(metavar="ADDRESS", help="Work on this Dask cluster.")]
 AsJson = Annotated[bool, Option("--json", help="Print one JSON value and nothing else.")]
 
 

@@ -4,9 +4,11 @@ import json
 import logging
 import re
 import sys
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from contextlib import contextmanager, redirect_stdout
 from typing import Any
+
+from booklens.display import Table, as_text
 
 _CONTROL = re.compile("[\x00-\x09\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
 
@@ -27,11 +29,8 @@ def say_json(value: Any) -> None:
     print(json.dumps(value, indent=2, allow_nan=False))
 
 
-def say_table(rows: Sequence[Sequence[object]]) -> None:
-    cells = [[_inert(str(cell)).replace("\n", " ") for cell in row] for row in rows]
-    widths = [max(map(len, column)) for column in zip(*cells, strict=True)]
-    for row in cells:
-        print("  ".join(map(str.ljust, row, widths)).rstrip())
+def say_table(rows: Table) -> None:
+    say(as_text([rows]))
 
 
 @contextmanager

@@ -1,35 +1,32 @@
 from dataclasses import asdict
+from typing import Annotated
 
-from typer import Exit
+from typer import Argument, Exit
 
 import booklens
+from booklens.cli import completion
 from booklens.cli.options import AsJson
-from booklens.cli.output import complain, say, say_json, say_table, working
+from booklens.cli.output import complain, say, say_json, working
 
 
-def plugins(as_json: AsJson = False) -> None:
+def plugins(
+    name: Annotated[
+        str | None,
+        Argument(
+            metavar="[NAME]",
+            help="Show this one's features, options and source.",
+            autocompletion=completion.components,
+        ),
+    ] = None,
+    as_json: AsJson = False,
+) -> None:
     """List the installed modalities, methods and readers."""
     with working():
-        installed = booklens.list_plugins()
+        found = booklens.describe_plugin(name) if name else booklens.list_plugins()
     if as_json:
-        say_json(asdict(installed))
+        say_json(asdict(found))
     else:
-        listings = installed.modalities + installed.methods + installed.readers
-        rows = [
-            (each.name, each.kind, each.version, each.package, each.summary) for each in listings
-        ]
-        say_table([("name", "kind", "version", "package", "what it is"), *rows])
-        say("\nOptions, for --set NAME.OPTION=VALUE:")
-        for each in (each for each in listings if each.options):
-            defaults = (f"{name}={about['default']}" for name, about in each.options.items())
-            say(f"  {each.name}: {' '.join(defaults)}")
-        if lacking := [each for each in listings if each.missing_resources]:
-            say("\nFetched on first use, or by 'booklens resources get':")
-            for each in lacking:
-                say(f"  {each.name}: {', '.join(each.missing_resources)}")
-        for error in installed.load_errors:
-            say(f"\n{error}")
-    for clash in installed.clashes:
-        complain(f"Error: {clash}")
-    if installed.clashes:
+        say(str(found))
+    if clashes := getattr(found, "clashes", []):
+        complain("\n".join(f"Error: {clash}" for clash in clashes))
         raise Exit(1)

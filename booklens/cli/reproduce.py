@@ -20,7 +20,7 @@ def reproduce(
         Path | None,
         Option(metavar="FILE.md", help="The CSV goes beside it.  [default: in the store]"),
     ] = None,
-    seed: shared.Seed = 0,
+    seed: shared.Seed = None,
     store: shared.StorePath = None,
     columns: shared.Columns = None,
     as_json: shared.AsJson = False,

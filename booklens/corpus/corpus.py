@@ -3,12 +3,16 @@
 import copy
 from collections.abc import Iterable, Iterator, Mapping
 from pathlib import Path
-from typing import Self
+from typing import TYPE_CHECKING, Self
 
 from booklens.corpus.folders import read_folder
 from booklens.corpus.manifest import read_manifest
 from booklens.corpus.record import Record
+from booklens.corpus.study import read_study
 from booklens.errors import CorpusError, UsageError
+
+if TYPE_CHECKING:
+    import pandas as pd
 
 MANIFEST_SUFFIXES = (".csv", ".tsv", ".xlsx")
 _HOW_TO_START = (
@@ -29,15 +33,17 @@ def manifest_in(folder: Path) -> Path | None:
 class Corpus:
     """The books of a folder or a manifest, with their genres, ratings and labels.
 
-    `columns` maps our column names to the manifest's own, as in `{"path": "Filename"}`.
+    `columns` maps our column names to the manifest's own, as in `{"path": "Filename"}`. Its
+    `records` have an `id`, a `genre`, a `rating`, a `label`, `is_test`, and a `source` to `open()`.
     """
 
     def __init__(self, path: str | Path = ".", columns: Mapping[str, str] | None = None) -> None:
         self.path = Path(path)
-        self.columns = dict(columns or {})
         if not self.path.exists():
             raise UsageError(f"There is no corpus at {self.path}. {_HOW_TO_START}")
         self.folder = self.path if self.path.is_dir() else self.path.parent
+        self.study = read_study(self.folder)
+        self.columns = {**self.study.columns, **(columns or {})}
         manifest = self._manifest()
         records = read_manifest(manifest, self.columns) if manifest else read_folder(self.folder)
         if not records:
@@ -57,6 +63,17 @@ class Corpus:
         part, kept = copy.copy(self), set(ids)
         part.records = [record for record in self.records if record.id in kept]
         return part
+
+    def to_frame(self) -> "pd.DataFrame":
+        """The books by id: their path, title, author, genre, rating, label and is_test."""
+        import pandas as pd
+
+        rows = [
+            {"path": str(r.source.path), "title": r.source.title, "author": r.source.author}
+            | {name: getattr(r, name) for name in ("id", "genre", "rating", "label", "is_test")}
+            for r in self.records
+        ]
+        return pd.DataFrame(rows).set_index("id")
 
     def __iter__(self) -> Iterator[Record]:
         return iter(self.records)

@@ -9,6 +9,7 @@ from pathlib import Path
 import numpy as np
 
 from booklens.files import write_csv
+from booklens.text.book import Book
 
 _SETTINGS = {
     "adventure": "ship island captain storm harbour map reef sailor cave rope",
@@ -18,6 +19,13 @@ _SETTINGS = {
 _VIVID = ["blazing", "silver", "restless", "hollow", "bitter", "wild", "trembling", "golden"]
 _FLAT = ["usual", "general", "certain", "various", "proper", "ordinary", "similar", "suitable"]
 _VERBS = ["found", "watched", "followed", "remembered", "left", "reached", "feared", "praised"]
+_SCENES = [
+    '"Is anybody there?" Nora asked. She was afraid of the dark, and hated the silence more.',
+    '"Come in!" cried the old man, who had been hoping for a friend. "You\'re just in time."',
+    "When the letter came--it was the 3rd of May--they wept, for the child (so it said) had died.",
+    "Mr. Hale laughed like a boy; he loved the sea, and nothing could spoil his joy that day.",
+    "Why had she lied? He didn't know. He walked on, angry and alone, until the rain stopped...",
+]
 _SENTENCES, _PARAGRAPH = 150, 5
 
 
@@ -52,3 +60,19 @@ def _text(genre: str, merit: float, random: np.random.Generator) -> str:
         sentences.append(f"At last, the {clause}." if inverted else f"The {clause}, at last.")
     paragraphs = (sentences[at : at + _PARAGRAPH] for at in range(0, _SENTENCES, _PARAGRAPH))
     return "\n\n".join(map(" ".join, paragraphs)) + "\n"
+
+
+def sample_books(count: int = 6) -> list[Book]:
+    """Books to try a modality on. They differ in length, subject, title and cover."""
+    from PIL import Image
+
+    random, books = np.random.default_rng(0), []
+    for number in range(count):
+        text = _text(list(_SETTINGS)[number % len(_SETTINGS)], random.normal(), random)
+        scenes = random.permutation(_SCENES)[: 2 + number % 4]
+        paragraphs = [*scenes, *text.split("\n\n")[: 6 * number + 6]]
+        pixels = random.integers(256, size=(12, 8, 3), dtype=np.uint8)
+        cover = Image.fromarray(pixels).resize((160, 240))
+        about = {"title": f"Book {number}", "author": f"Author {number % 2}"}
+        books.append(Book("\n\n".join(["CHAPTER I", *paragraphs]), cover=cover, **about))
+    return books

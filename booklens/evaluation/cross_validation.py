@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -10,6 +11,7 @@ from booklens.errors import TrainingError
 from booklens.evaluation.baselines import baselines
 from booklens.evaluation.holdout import mean_rating
 from booklens.evaluation.results import HeldOut, Result
+from booklens.extraction.cluster import Cluster
 from booklens.fusion.dataset import Dataset
 from booklens.fusion.fitting import EncoderOptions, Fitter
 from booklens.fusion.tuning import tuned
@@ -48,7 +50,37 @@ class _Collected:
                 self.arrays[name][repeat, rows] = part
 
 
-def cross_validate(data: Dataset, trials: Sequence[Trial], protocol: Protocol) -> list[Result]:
+@dataclass(frozen=True)
+class _Answer:
+    """One trial on some held-out books. Without `parts`, their genre was too small for a model."""
+
+    trial: int
+    rows: Rows
+    parts: dict[str, Array | None] | None = None
+    options: dict[str, Any] | None = None
+
+
+def _fold(
+    data: Dataset, trials: Sequence[Trial], protocol: Protocol, *split: Rows
+) -> list[_Answer]:
+    answers = []
+    for train, test in _by_genre(data, *split) if protocol.per_genre else [split]:
+        fitter = _fitter(data, train, test, protocol)
+        for at, (method, inputs) in enumerate(trials):
+            if fitter is None:
+                answers.append(_Answer(at, test))
+                continue
+            model = fitter.fit(tuned(method, fitter, inputs) if protocol.tune else method, inputs)
+            parts = dict(vars(fitter.predict(model)))
+            if parts["attention"] is not None:  # a fold may have left an input out
+                parts["attention"] = parts["attention"] @ np.equal.outer(model.plugins, inputs)
+            answers.append(_Answer(at, test, parts, model.method.options))
+    return answers
+
+
+def cross_validate(
+    data: Dataset, trials: Sequence[Trial], protocol: Protocol, cluster: Cluster | None = None
+) -> list[Result]:
     """The held-out predictions of each method over its inputs. They share each fold's encodings."""
     rounds = [
         (repeat, *split) for repeat, row in enumerate(protocol.folds) for split in splits(row)
@@ -57,24 +89,13 @@ def cross_validate(data: Dataset, trials: Sequence[Trial], protocol: Protocol) -
     options: list[list[dict[str, Any]]] = [[] for _ in trials]
     books = _with_baselines(data, rounds, protocol)
     with bar("Cross-validating", len(rounds)) as advance:
-        for repeat, *split in rounds:
-            for train, test in _by_genre(data, *split) if protocol.per_genre else [split]:
-                fitter = _fitter(data, train, test, protocol)
-                for at, (method, inputs) in enumerate(trials):
-                    if fitter is None:
-                        shares = books.baselines["genre"][repeat, test]
-                        collected[at].put(repeat, test, probability=shares)
-                        continue
-                    model = fitter.fit(
-                        tuned(method, fitter, inputs) if protocol.tune else method, inputs
-                    )
-                    parts = dict(vars(fitter.predict(model)))
-                    if parts["attention"] is not None:  # a fold may have left an input out
-                        parts["attention"] = parts["attention"] @ np.equal.outer(
-                            model.plugins, inputs
-                        )
-                    collected[at].put(repeat, test, **parts)
-                    options[at].append(model.method.options)
+        tasks = [partial(_fold, data, trials, protocol, *split) for _, *split in rounds]
+        folds = cluster.answers(tasks) if cluster else (task() for task in tasks)
+        for (repeat, *_), answers in zip(rounds, folds, strict=True):
+            for each in answers:
+                parts = each.parts or {"probability": books.baselines["genre"][repeat, each.rows]}
+                collected[each.trial].put(repeat, each.rows, **parts)
+                options[each.trial] += [] if each.options is None else [each.options]
             advance(1)
     n_train = round(float(np.mean([len(train) for _, train, _ in rounds])))
     return [

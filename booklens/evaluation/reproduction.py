@@ -5,8 +5,6 @@ from contextlib import suppress
 from dataclasses import asdict, astuple, dataclass
 from pathlib import Path
 
-import numpy as np
-
 from booklens.errors import DamagedFileError, UsageError
 from booklens.evaluation.holdout import held_out, result_of
 from booklens.files import json_digest, write_csv
@@ -34,8 +32,7 @@ class Experiments:
     """Answers cells on a dataset's split, and keeps each answer in `folder` for a later run."""
 
     def __init__(self, data: Dataset, folder: Path, seed: int) -> None:
-        is_test = np.array([record.is_test for record in data.records])
-        train, test = data.take(np.flatnonzero(~is_test)), data.take(np.flatnonzero(is_test))
+        train, test = data.split()
         if not len(test):
             raise UsageError("No labelled book is a test book. Mark some as 'test'.")
         self._data, self._folder = data, folder

@@ -5,14 +5,19 @@ from __future__ import annotations
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
+from booklens.display import Displayed, Table
+from booklens.evaluation import summary
 from booklens.fusion.dataset import Dataset
 from booklens.fusion.target import Target
 from booklens.scoring import metrics
 from booklens.scoring.metrics import Array, Estimate
+
+if TYPE_CHECKING:
+    import pandas as pd
 
 Scores = dict[str, Estimate]
 
@@ -86,8 +91,8 @@ class Difference:
     mcnemar_p: float
 
 
-@dataclass(frozen=True)
-class Result:
+@dataclass(frozen=True, repr=False)
+class Result(Displayed):
     """One method's predictions for held-out books.
 
     Attributes:
@@ -112,6 +117,9 @@ class Result:
     comparisons: list[Difference] = field(default_factory=list)
     ablation: dict[str, Difference] = field(default_factory=dict)
     curve: dict[int, Result] = field(default_factory=dict)
+
+    def shown(self) -> list[Table | str]:
+        return Results([self]).shown()
 
     @cached_property
     def _draws(self) -> dict[str, Array]:
@@ -171,6 +179,26 @@ class Result:
         if self.attention is None:
             return {}
         return dict(zip(self.plugins, self.attention.mean(0).tolist(), strict=True))
+
+
+class Results(Displayed, list[Result]):
+    """A list of results, one for each method."""
+
+    def shown(self) -> list[Table | str]:
+        return [*summary.scores(self), *summary.details(self)]
+
+    def to_frame(self) -> pd.DataFrame:
+        """A row for each model or baseline, and metric: its value and 95% interval."""
+        import pandas as pd
+
+        scored = {result.method: result.scores for result in self}
+        scored |= {f"{name} baseline": each for name, each in self[0].baselines.items()}
+        rows = [
+            {"model": name, "metric": metric, **vars(estimate)}
+            for name, scores in scored.items()
+            for metric, estimate in scores.items()
+        ]
+        return pd.DataFrame(rows).set_index(["model", "metric"])
 
 
 def _estimates(draws: Mapping[str, Array]) -> Scores:

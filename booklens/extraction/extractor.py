@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 
+from booklens.devices import current_device
 from booklens.errors import PluginError
 from booklens.plugin.encoder import State
 from booklens.plugin.features import Feature
@@ -37,7 +38,8 @@ class Extractor:
             try:
                 if self._load_fit:
                     self._modality.fitted = self._load_fit()
-                self._modality.setup("cpu")
+                if type(self._modality).setup is not Modality.setup:  # spares others torch's import
+                    self._modality.setup(current_device())
                 self._is_ready = True
             except (Exception, SystemExit) as error:
                 self._setup_error = error

@@ -3,13 +3,14 @@
 from __future__ import annotations
 
 import shlex
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any
 
-from booklens.errors import PluginError
+from booklens.errors import not_installed
 from booklens.files import json_digest
+from booklens.plugin.encoder import State
 from booklens.plugin.modality import Modality
 from booklens.plugin.registry import registry
 from booklens.reading.source import Source
@@ -32,6 +33,7 @@ class Recipe:
             "modality": self.modality.name,
             "package": registry().modalities.package_of(self.modality.name),
             "version": self.modality.version,
+            **({"code": self.modality.code} if self.modality.code else {}),
             "options": self.modality.options,
             "max_sentences": self.max_sentences,
         }
@@ -39,10 +41,7 @@ class Recipe:
     @classmethod
     def rebuilt(cls, name: str, description: Mapping[str, Any]) -> Recipe:
         if description["modality"] not in registry().modalities:
-            raise PluginError(
-                f"The modality {description['modality']!r} is not installed, or failed to load. "
-                f"Install the package {description['package']}; 'booklens plugins' shows errors."
-            )
+            raise not_installed("modality", description["modality"], description["package"])
         modality = registry().modalities[description["modality"]]
         known = {k: v for k, v in description["options"].items() if k in modality.options}
         return cls(name, modality.configured(known), description["max_sentences"])
@@ -54,7 +53,12 @@ class Recipe:
             return None
         resources = [resource.identity for resource in fit.resources()]
         settings = [fit.version, fit.options, resources, self.max_sentences, TEXT_VERSION]
+        settings += filter(None, [self.modality.code])
         return f"{fit.name}-{json_digest(settings)[:12]}"
+
+    def fit_loader(self, store: Store) -> Callable[[], State] | None:
+        key = self.fit_key or ""
+        return (lambda: store.read_fit(key)["state"]) if key else None
 
     def with_fit_in(self, store: Store) -> Recipe:
         return replace(self, fit_digest=store.fit_digest(self.fit_key)) if self.fit_key else self
@@ -64,7 +68,7 @@ class Recipe:
         modality = self.modality
         resources = [resource.identity for resource in modality.resources()]
         text = [TEXT_VERSION, self.max_sentences] if "text" in modality.reads else None
-        own = [modality.name, modality.version, modality.options]
+        own = [modality.name, modality.version, modality.options, *filter(None, [modality.code])]
         return json_digest([*own, resources, self.fit_digest, text])
 
     def applies_to(self, source: Source) -> bool:

@@ -4,7 +4,9 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 
 from booklens.corpus.corpus import Corpus
+from booklens.display import Displayed, Table
 from booklens.errors import BooklensError, DamagedFileError, counted, some
+from booklens.extraction.cluster import Cluster
 from booklens.extraction.recipe import Recipe
 from booklens.extraction.tasks import ExtractTask, Failure, FitTask, Job
 from booklens.extraction.workers import Workers
@@ -12,6 +14,7 @@ from booklens.plugin.resources import ensure_all
 from booklens.progress import notes
 from booklens.store.store import Store
 
+_MOST_BOOKS_FITTED = 5_000  # so that a fit's vocabulary, memory and time stop growing
 _BATCH_BOOKS = 8
 _BATCH_BYTES = 2_000_000
 
@@ -26,25 +29,31 @@ class Tally:
     failed: int = 0
 
 
-@dataclass
-class Extraction:
+@dataclass(repr=False)
+class Extraction(Displayed):
     """What an extraction did. A failure without a book's id is a whole modality's."""
 
     store: Store
     modalities: dict[str, Tally]
     failures: list[Failure] = field(default_factory=list)
 
+    def shown(self) -> list[Table | str]:
+        header = ["", *(name.replace("_", " ") for name in vars(Tally()))]
+        rows = [[name, *vars(tally).values()] for name, tally in self.modalities.items()]
+        return [[header, *rows], *map(str, self.failures[:10])]
+
     def check(self) -> None:
         """Raise if anything failed, for a caller that cannot go on without it."""
         if self.failures:
-            lines = (
-                f"{f.book_id or 'every book'} ({f.modality}): {f.reason}" for f in self.failures
-            )
-            raise BooklensError(f"Extraction failed: {some(lines)}")
+            raise BooklensError(f"Extraction failed: {some(map(str, self.failures))}")
 
 
 def fill_store(
-    corpus: Corpus, store: Store, recipes: Sequence[Recipe], workers: Workers, refit: bool = False
+    corpus: Corpus,
+    store: Store,
+    recipes: Sequence[Recipe],
+    workers: Workers | Cluster,
+    refit: bool = False,
 ) -> Extraction:
     try:
         return _fill(corpus, store, recipes, workers, refit)
@@ -53,12 +62,14 @@ def fill_store(
 
 
 def _fill(
-    corpus: Corpus, store: Store, recipes: Sequence[Recipe], workers: Workers, refit: bool
+    corpus: Corpus, store: Store, recipes: Sequence[Recipe], workers: Workers | Cluster, refit: bool
 ) -> Extraction:
     result = Extraction(store, {recipe.name: Tally() for recipe in recipes})
     recipes = [recipe for recipe in recipes if _has_work(corpus, recipe, result)]
     ensure_all(resource for recipe in recipes for resource in recipe.modality.resources())
 
+    if isinstance(workers, Cluster):
+        workers.fetch_resources([recipe.modality for recipe in recipes])
     result.failures += _fit(corpus, store, recipes, workers, refit)
     unfitted = {r.fit_key for r in recipes for f in result.failures if f.modality == r.name}
     for recipe in recipes:
@@ -91,9 +102,11 @@ def _has_work(corpus: Corpus, recipe: Recipe, result: Extraction) -> bool:
 
 
 def _fit(
-    corpus: Corpus, store: Store, recipes: Sequence[Recipe], workers: Workers, refit: bool
+    corpus: Corpus, store: Store, recipes: Sequence[Recipe], workers: Workers | Cluster, refit: bool
 ) -> list[Failure]:
-    sources = {record.id: record.source for record in corpus if not record.is_test}
+    training = [record for record in corpus if not record.is_test]
+    sample = training[:: -(-len(training) // _MOST_BOOKS_FITTED) or 1]
+    sources = {record.id: record.source for record in sample}
     users = {recipe.fit_key: recipe for recipe in recipes if recipe.fit_key}
     tasks = [
         FitTask(store, recipe, sources, refit)

@@ -7,8 +7,8 @@ from contextlib import suppress
 
 from booklens.corpus.record import Record
 from booklens.errors import DamagedFileError, ReadError, StoreError, counted, some, unknown
+from booklens.extraction.columns import Column, StoredColumn, are_many
 from booklens.extraction.recipe import Recipe
-from booklens.plugin.features import Feature
 from booklens.plugin.registry import registry
 from booklens.progress import bar, notes
 from booklens.store.datasets import Entry
@@ -16,14 +16,23 @@ from booklens.store.store import Store
 
 
 class StoredFeatures:
-    """What a store holds for some books. `command` is how to call `extract` on this corpus."""
+    """What a store holds for some books. `command` is how to call `extract` on this corpus.
+
+    If `lazy`, as it is for many books, values stay in the store until they are used.
+    """
 
     def __init__(
-        self, store: Store, records: Sequence[Record], names: Container[str] | None, command: str
+        self,
+        store: Store,
+        records: Sequence[Record],
+        names: Container[str] | None,
+        command: str,
+        lazy: bool = False,
     ) -> None:
         self.store = store
         self.records = records
         self._command = command
+        self._lazy = lazy or are_many(len(records))
         if not any(store.path(record.id).exists() for record in records):
             raise StoreError(
                 f"The store {store.folder} holds nothing for these books. Run '{command}' first."
@@ -33,7 +42,7 @@ class StoredFeatures:
         self._descriptions: dict[str, Counter[str]] = defaultdict(Counter)
         with bar("Reading the store", len(records)) as advance:
             for record in records:
-                self._entries.append(store.read(record.id, names))
+                self._entries.append(store.read(record.id, names, not self._lazy))
                 for name, entry in self._entries[-1].items():
                     self._descriptions[name][entry.attributes["recipe"]] += 1
                 advance(1)
@@ -47,21 +56,25 @@ class StoredFeatures:
         if name in self._descriptions:
             return commonest_recipe(name, self._descriptions[name], self.store)
         if name not in registry().modalities:
-            held = {name for record in self.records[:3] for name in self.store.read(record.id)}
+            held = {
+                name
+                for record in self.records[:3]
+                for name in self.store.read(record.id, None, False)
+            }
             hint = f"The store holds: {', '.join(sorted(held))}."
             raise unknown("modality", name, {*held, *registry().modalities.offers}, hint)
         return Recipe(name, registry().modalities[name])
 
-    def values(self, recipe: Recipe) -> list[Feature | None]:
+    def values(self, recipe: Recipe) -> Column:
         """Each book's value, or None where it has none."""
-        values: list[Feature | None] = [None] * len(self.records)
+        current: dict[int, Entry] = {}
         faults: dict[str, list[str]] = {}
         for at, record in enumerate(self.records):
             if not recipe.applies_to(record.source):
                 continue
             found = self._entries[at].get(recipe.name)
             if found and found.attributes["fingerprint"] == recipe.fingerprint(record.source):
-                values[at] = found.feature
+                current[at] = found
             elif faults or not self._is_unreadable(record, recipe):
                 why = "out of date, or made with other options," if found else "missing"
                 faults.setdefault(why, []).append(record.id)
@@ -75,7 +88,14 @@ class StoredFeatures:
                 f"Run '{self._command} {recipe.arguments}'. "
                 "If a book fails there, take it out of the corpus, or leave the modality out."
             )
-        return values
+        entries = list(map(current.get, range(len(self.records))))
+        if not self._lazy:
+            return [entry.feature if entry else None for entry in entries]
+        places = [
+            (record.id, entry.attributes["fingerprint"]) if entry else None
+            for record, entry in zip(self.records, entries, strict=True)
+        ]
+        return StoredColumn(self.store, recipe.name, places)
 
     def _is_unreadable(self, record: Record, recipe: Recipe) -> bool:
         """No extraction will mend such a book, so it must not hold the others up."""
@@ -102,13 +122,13 @@ def commonest_recipe(name: str, descriptions: Counter[str], store: Store) -> Rec
 def held_recipes(
     store: Store, records: Sequence[Record], names: Collection[str]
 ) -> dict[str, Recipe]:
-    """How each of these modalities was made for the first book that has it."""
-    found: dict[str, Recipe] = {}
+    """How each of these modalities was made for most of the books that have it."""
+    found: dict[str, Counter[str]] = defaultdict(Counter)
     for record in records:
         with suppress(DamagedFileError):
-            for name, text in store.attribute(record.id, "recipe", set(names) - set(found)).items():
-                found[name] = Recipe.rebuilt(name, json.loads(text))
-    return found
+            for name, text in store.attribute(record.id, "recipe", names).items():
+                found[name][text] += 1
+    return {name: commonest_recipe(name, texts, store) for name, texts in found.items()}
 
 
 def _text_of(record: Record, entries: Mapping[str, Entry]) -> tuple[str, int]:

@@ -1,16 +1,14 @@
 """The work that is sent to a worker: extract some books, or fit on the corpus."""
 
 import json
-from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from functools import partial
 from typing import Any
 
 from booklens.errors import ReadError, describe
 from booklens.extraction.extractor import Extractor
 from booklens.extraction.recipe import Recipe
+from booklens.extraction.shelf import Shelf, open_book
 from booklens.files import digest
-from booklens.plugin.encoder import State
 from booklens.reading.source import Source
 from booklens.store.datasets import Entry
 from booklens.store.store import Store
@@ -32,6 +30,9 @@ class Failure:
     modality: str
     reason: str
 
+    def __str__(self) -> str:
+        return f"{self.book_id or 'every book'} ({self.modality}): {self.reason}"
+
 
 # What this process has set up, by recipe, so that a network is loaded once and not once a task.
 _extractors: dict[str, Extractor] = {}
@@ -39,11 +40,6 @@ _extractors: dict[str, Extractor] = {}
 
 def forget_extractors() -> None:
     _extractors.clear()
-
-
-def open_book(source: Source, max_sentences: int | None) -> Book:
-    book = source.open()
-    return book.opening(max_sentences) if max_sentences else book
 
 
 @dataclass(frozen=True)
@@ -86,8 +82,7 @@ class ExtractTask:
 
     def _extractor(self, recipe: Recipe) -> Extractor:
         if recipe.digest not in _extractors:
-            load = partial(_fitted_state, self.store, recipe.fit_key) if recipe.fit_key else None
-            _extractors[recipe.digest] = Extractor(recipe.modality, load)
+            _extractors[recipe.digest] = Extractor(recipe.modality, recipe.fit_loader(self.store))
         return _extractors[recipe.digest]
 
     def __len__(self) -> int:
@@ -102,11 +97,6 @@ class ExtractTask:
 
     def failed(self, reason: str) -> list[Failure]:
         return [Failure(job.book_id, name, reason) for job in self.jobs for name in job.names]
-
-
-def _fitted_state(store: Store, key: str) -> State:
-    state: State = store.read_fit(key)["state"]
-    return state
 
 
 def _text_digest(book: Book) -> str:
@@ -134,7 +124,7 @@ class FitTask:
             readable = {id_: s for id_, s in self.sources.items() if _text_digest(s.open())}
             if not readable:
                 return self.failed("there is no readable book outside the test split")
-            shelf = _Shelf(readable, self.recipe.max_sentences)
+            shelf = Shelf.of_sources(readable, self.recipe.max_sentences)
             try:
                 state = fit.fit(shelf)
             except (Exception, SystemExit) as error:
@@ -150,22 +140,3 @@ class FitTask:
 
     def failed(self, reason: str) -> list[Failure]:
         return [Failure("", self.recipe.name, f"Fitting on the corpus failed: {reason}")]
-
-
-class _Shelf(Sequence[Book]):
-    """Books that are read at each visit and not kept."""
-
-    def __init__(self, sources: dict[str, Source], max_sentences: int | None) -> None:
-        self._sources = list(sources.items())
-        self._max_sentences = max_sentences
-        self.visited: set[str] = set()
-
-    def __len__(self) -> int:
-        return len(self._sources)
-
-    def __getitem__(self, index: Any) -> Any:
-        if isinstance(index, slice):
-            return [self[at] for at in range(len(self))[index]]
-        book_id, source = self._sources[index]
-        self.visited.add(book_id)
-        return open_book(source, self._max_sentences)

@@ -17,13 +17,14 @@ import psutil
 from joblib.externals import loky
 from joblib.externals.loky.process_executor import TerminatedWorkerError
 
+from booklens.devices import using
 from booklens.extraction.tasks import ExtractTask, Failure, FitTask, forget_extractors
 from booklens.progress import bar
 
 Task = ExtractTask | FitTask
 
 _THREAD_LIMITS = ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS")
-_CRASH = "The worker process died: the plugin crashed it, or it ran out of memory."
+CRASH = "The worker process died: the plugin crashed it, or it ran out of memory."
 
 
 @dataclass(frozen=True)
@@ -32,6 +33,7 @@ class Workers:
 
     jobs: int | None = None
     isolate: bool = True
+    device: str = "cpu"
 
     @property
     def cores(self) -> int:
@@ -40,10 +42,11 @@ class Workers:
     def run(self, title: str, tasks: Sequence[Task], limit: int | None = None) -> list[Failure]:
         if not tasks:
             return []
-        with bar(title, sum(map(len, tasks))) as advance:
+        with bar(title, sum(map(len, tasks))) as advance, using(self.device):
             if not self.isolate:
                 return _run_here(tasks, advance)
-            return _run_in_workers(tasks, min(self.cores, limit or self.cores), self.cores, advance)
+            workers = min(self.cores, limit or self.cores)
+            return _run_in_workers(tasks, workers, self.cores, self.device, advance)
 
 
 def _run_here(tasks: Sequence[Task], advance: Callable[[float], None]) -> list[Failure]:
@@ -58,7 +61,7 @@ def _run_here(tasks: Sequence[Task], advance: Callable[[float], None]) -> list[F
 
 
 def _run_in_workers(
-    tasks: Sequence[Task], workers: int, cores: int, advance: Callable[[float], None]
+    tasks: Sequence[Task], workers: int, cores: int, device: str, advance: Callable[[float], None]
 ) -> list[Failure]:
     """Each worker is a pool of its own, so a dead one is known by the task that it held."""
     workers = min(workers, len(tasks))
@@ -71,7 +74,7 @@ def _run_in_workers(
             while waiting and idle:
                 task = waiting.popleft()
                 with _interrupts_held():  # the first task starts the process
-                    future = idle[-1].submit(task)
+                    future = idle[-1].submit(_on_device, device, task)
                 busy[future] = idle.pop(), task
             for future in wait(busy, return_when=FIRST_COMPLETED).done:
                 worker, task = busy.pop(future)
@@ -84,18 +87,21 @@ def _run_in_workers(
                 idle.append(_start_worker(cores // workers))
                 if len(pieces := task.pieces()) > 1:
                     waiting.extendleft(pieces)
-                elif not any(
-                    task is each for each in tried_twice
-                ):  # it may have been killed from outside
+                elif not any(task is each for each in tried_twice):  # it may have been killed
                     tried_twice.append(task)
                     waiting.appendleft(task)
                 else:
-                    failures += task.failed(_CRASH)
+                    failures += task.failed(CRASH)
                     advance(len(task))
     finally:
         for worker in idle + [worker for worker, _ in busy.values()]:
             worker.shutdown(kill_workers=True)
     return failures
+
+
+def _on_device(device: str, task: Task) -> list[Failure]:
+    with using(device):
+        return task()
 
 
 @contextmanager

@@ -11,13 +11,13 @@ from numpy.typing import NDArray
 
 from booklens.corpus.record import Record
 from booklens.errors import TrainingError, counted, some
+from booklens.extraction.columns import Column, taken
 from booklens.extraction.recipe import Recipe
 from booklens.fusion.target import Target
 from booklens.plugin.encoder import Outcomes
-from booklens.plugin.features import Feature
 from booklens.scoring.folds import Rows
 
-Values = Mapping[str, Sequence[Feature | None]]
+Values = Mapping[str, Column]
 
 FEWEST_BOOKS = 10
 FEWEST_OF_A_CLASS = 2
@@ -46,12 +46,17 @@ class Dataset:
         return len(self.records)
 
     def take(self, rows: Rows) -> Dataset:
-        values = {name: [column[row] for row in rows] for name, column in self.values.items()}
+        values = {name: taken(column, rows) for name, column in self.values.items()}
         columns: dict[str, Any] = {
             name: [getattr(self, name)[row] for row in rows]
             for name in ("records", "sides", "lengths")
         }
         return replace(self, values=values, **columns)
+
+    def split(self) -> tuple[Dataset, Dataset]:
+        """The training books, and the test books."""
+        is_test = np.array([record.is_test for record in self.records])
+        return self.take(np.flatnonzero(~is_test)), self.take(np.flatnonzero(is_test))
 
     @property
     def ids(self) -> list[str]:

@@ -13,21 +13,29 @@ from numpy.typing import NDArray
 from scipy import sparse
 
 from booklens.errors import BooklensError, PluginError, describe
+from booklens.extraction.columns import Column, are_many, taken
 from booklens.fusion.dataset import Values
 from booklens.fusion.encoders.dense import Standardise
 from booklens.fusion.encoders.gru import Gru
 from booklens.fusion.encoders.tfidf import TfIdf
+from booklens.fusion.spilling import blocks, stacked
 from booklens.plugin import features
-from booklens.plugin.encoder import Encoder, Matrix
+from booklens.plugin.encoder import Encoder, Matrix, Outcomes
 from booklens.plugin.method import Input, Method
 from booklens.plugin.modality import Modality
+from booklens.progress import bar
+from booklens.text.ngrams import Keys
 
-_DEFAULTS: dict[str, type[Encoder]] = {"vector": Standardise, "counts": TfIdf, "sequence": Gru}
+DEFAULT_ENCODERS: dict[str, type[Encoder]] = {
+    "vector": Standardise,
+    "counts": TfIdf,
+    "sequence": Gru,
+}
 
 
-def encoder_for(method: Method, modality: Modality, kind: str) -> Encoder:
-    own = method.encoder() or modality.encoder()
-    return own.configured({}) if own else _DEFAULTS[kind]()
+def encoder_for(method: Method | None, modality: Modality, kind: str) -> Encoder:
+    own = (method.encoder() if method else None) or modality.encoder()
+    return own.configured({}) if own else DEFAULT_ENCODERS[kind]()
 
 
 @dataclass(eq=False)
@@ -39,7 +47,32 @@ class Encoded:
     width: int
     mean: Matrix = None
 
-    def transform(self, name: str, values: Sequence[features.Feature | None]) -> Input:
+    @property
+    def keys(self) -> Keys | None:
+        """Of its columns, if they are counted features."""
+        return self._of_columns("keys")  # type: ignore[no-any-return]
+
+    @property
+    def names(self) -> list[str] | None:
+        return self._of_columns("names")  # type: ignore[no-any-return]
+
+    def _of_columns(self, what: str) -> Any:
+        found = getattr(self.encoder, "state", {}).get(what, ())
+        return found if len(found) == self.width else None
+
+    def filled(self, encoded: Input, wanted: NDArray[np.bool_]) -> Matrix:
+        """A row for each wanted book: its own, or the mean."""
+        if (has := encoded.present[wanted]).all():
+            return encoded.values
+        with_mean = [sparse.csr_array(encoded.values), sparse.csr_array(self.mean[None])]
+        return sparse.vstack(with_mean, "csr")[np.where(has, np.cumsum(has) - 1, -1)]
+
+    def transform(self, name: str, values: Column) -> Input:
+        if are_many(len(values)):
+            return stacked(self._rows(name, taken(values, rows)) for rows in blocks(len(values)))
+        return self._rows(name, values)
+
+    def _rows(self, name: str, values: Column) -> Input:
         present, held = present_in(values)
         with blamed_on(name):
             return as_input(
@@ -63,26 +96,45 @@ class Encoding:
     def join(self, names: list[str], encoded: Mapping[str, Input]) -> Input:
         if len(names) == 1:
             return encoded[names[0]]
+        if are_many(books := len(encoded[names[0]].present)):
+            parts = ({name: encoded[name].take(rows) for name in names} for rows in blocks(books))
+            return stacked(self._side_by_side(names, part) for part in parts)
+        return self._side_by_side(names, encoded)
+
+    def _side_by_side(self, names: list[str], encoded: Mapping[str, Input]) -> Input:
         present = np.any([encoded[name].present for name in names], axis=0)
-        blocks = []
-        for name in names:
-            rows, has = encoded[name].values, encoded[name].present[present]
-            if not has.all():
-                with_mean = [sparse.csr_array(rows), sparse.csr_array(self.parts[name].mean[None])]
-                rows = sparse.vstack(with_mean, "csr")[np.where(has, np.cumsum(has) - 1, -1)]
-            blocks.append(rows)
-        if any(map(sparse.issparse, blocks)):
-            return Input(sparse.hstack(list(map(sparse.csr_array, blocks)), "csr"), present)
-        return Input(np.hstack(blocks), present)
+        sides = [self.parts[name].filled(encoded[name], present) for name in names]
+        if any(map(sparse.issparse, sides)):
+            return Input(sparse.hstack(list(map(sparse.csr_array, sides)), "csr"), present)
+        return Input(np.hstack(sides), present)
 
 
-def present_in(values: Sequence[features.Feature | None]) -> tuple[NDArray[np.bool_], list[Any]]:
+def present_in(values: Column) -> tuple[NDArray[np.bool_], list[Any]]:
     """Which books have a value, and those values. A sequence without steps is none."""
+    values = list(values)
     present = [
         value is not None and not (isinstance(value, features.Sequence) and not len(value.values))
         for value in values
     ]
     return np.array(present, bool), list(compress(values, present))
+
+
+def kind_of(name: str, held: Sequence[features.Feature]) -> str:
+    kind, *others = sorted({type(value).__name__.lower() for value in held})
+    if others:
+        raise PluginError(f"{name} gives a {kind} for one book and a {others[0]} for another.")
+    return kind
+
+
+def fitted(
+    name: str, encoder: Encoder, values: Column, outcomes: Outcomes | None, seed: int
+) -> tuple[Encoded, Input]:
+    """The encoder, fitted on these books, and their rows."""
+    present, held = present_in(values)
+    known = outcomes.take(present) if outcomes and encoder.uses_labels else None
+    with bar(f"Encoding {name}"), blamed_on(name):
+        rows = as_input(encoder.fit_transform(held, known, seed), present)
+    return Encoded(encoder, kind_of(name, held), rows.values.shape[1]), rows
 
 
 def as_input(rows: Matrix, present: NDArray[np.bool_]) -> Input:

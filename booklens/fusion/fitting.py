@@ -6,20 +6,29 @@ from collections import Counter
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-import numpy as np
-
-from booklens.errors import PluginError, TrainingError
+from booklens.errors import TrainingError
+from booklens.extraction.columns import are_many, taken
 from booklens.files import json_digest
 from booklens.fusion.dataset import Dataset
-from booklens.fusion.encoding import Encoded, Encoding, as_input, blamed_on, encoder_for, present_in
+from booklens.fusion.encoding import (
+    Encoded,
+    Encoding,
+    blamed_on,
+    encoder_for,
+    fitted,
+    kind_of,
+    present_in,
+)
+from booklens.fusion.gram import mean_row
 from booklens.fusion.model import Model
-from booklens.plugin.encoder import Encoder
 from booklens.plugin.method import Input, Method, Prediction
 from booklens.progress import bar, notes
+from booklens.scoring.folds import evenly
 
 EncoderOptions = Mapping[str, Mapping[str, object]]
 
 _FEWEST_BOOKS = 3
+_BOOKS_TO_FIT_ON = 4_000  # of many, so that neither memory nor the vocabulary grows with them
 
 
 class Fitter:
@@ -32,6 +41,7 @@ class Fitter:
         self.train, self.held_out = train, held_out
         self.options, self.seed = options, seed
         self._fitted: dict[str, tuple[Encoded, Input] | None] = {}
+        self._kinds: dict[str, str] = {}
         self._joined: dict[tuple[Encoded, ...], Input] = {}
         self._held_out: dict[Encoded, Input] = {}
 
@@ -39,16 +49,16 @@ class Fitter:
         """A model over `inputs`, by default all that the dataset has."""
         wanted = {key: key.split("+") for key in inputs or self.train.inputs}
         names = dict.fromkeys(name for names in wanted.values() for name in names)
-        fitted = {name: found for name in names if (found := self._encoded(name, method))}
-        usable = {key: [name for name in names if name in fitted] for key, names in wanted.items()}
-        if not fitted:
+        found = {name: each for name in names if (each := self._encoded(name, method))}
+        usable = {key: [name for name in names if name in found] for key, names in wanted.items()}
+        if not found:
             raise TrainingError(
                 f"None of {', '.join(wanted)} has features that {method.name} can use. "
                 "Choose other modalities with --plugins."
             )
-        parts = {name: part for name, (part, _) in fitted.items()}
+        parts = {name: part for name, (part, _) in found.items()}
         encoding = Encoding({key: names for key, names in usable.items() if names}, parts)
-        rows = {key: self._input(encoding, names, fitted) for key, names in encoding.inputs.items()}
+        rows = {key: self._input(encoding, names, found) for key, names in encoding.inputs.items()}
         method = method.configured({})
         with bar(f"Training {method.name}"), blamed_on(method.name):
             method.fit(rows, self.train.outcomes(), self.seed)
@@ -69,38 +79,42 @@ class Fitter:
         encoded = {name: self._held_out[part] for name, part in model.encoding.parts.items()}
         return model.predict_inputs(model.encoding.joined(encoded), self.held_out.genres)
 
-    def _input(self, encoding: Encoding, names: list[str], fitted: Mapping[str, Any]) -> Input:
+    def _input(self, encoding: Encoding, names: list[str], found: Mapping[str, Any]) -> Input:
         key = tuple(encoding.parts[name] for name in names)
         if key not in self._joined:
-            encoded = {name: fitted[name][1] for name in names}
+            encoded = {name: found[name][1] for name in names}
             for name in names if len(names) > 1 else ():
-                encoding.parts[name].mean = np.asarray(encoded[name].values.mean(0), np.float32)
+                encoding.parts[name].mean = mean_row(encoded[name].values)
             self._joined[key] = encoding.join(names, encoded)
         return self._joined[key]
 
     def _encoded(self, name: str, method: Method) -> tuple[Encoded, Input] | None:
-        present, held = present_in(self.train.values[name])
-        if len(held) < _FEWEST_BOOKS:
-            notes.warning(f"{name} is left out: only {len(held)} of the training books have it.")
-            return None
-        kind, *others = sorted({type(value).__name__.lower() for value in held})
-        if others:
-            raise PluginError(f"{name} gives a {kind} for one book and a {others[0]} for another.")
-        if kind not in method.kinds:
+        column, sample = self.train.values[name], None
+        is_sampled = are_many(len(column))
+        rows = evenly(len(column), _BOOKS_TO_FIT_ON if is_sampled else len(column))
+        if name not in self._kinds:
+            held = present_in(sample := list(taken(column, rows)))[1]
+            if len(held) < _FEWEST_BOOKS:
+                notes.warning(
+                    f"{name} is left out: only {len(held)} of the training books have it."
+                )
+                return None
+            self._kinds[name] = kind_of(name, held)
+        if (kind := self._kinds[name]) not in method.kinds:
             notes.warning(f"{name} is left out of {method.name}, which takes no {kind}.")
             return None
         encoder = encoder_for(method, self.train.recipes[name].modality, kind)
         encoder = encoder.configured(self.options.get(name, {}))
         key = json_digest([name, encoder.name, encoder.options])
         if key not in self._fitted:
-            with bar(f"Encoding {name}"), blamed_on(name):
-                encoded = self._fit_encoder(encoder, held, present)
-            width = encoded.values.shape[1]
-            self._fitted[key] = (Encoded(encoder, kind, width), encoded) if width else None
-            if not width:
+            outcomes = self.train.outcomes().take(rows)
+            part, encoded = fitted(
+                name, encoder, sample or taken(column, rows), outcomes, self.seed
+            )
+            if is_sampled and part.width:
+                with bar(f"Encoding {name}"):
+                    encoded = part.transform(name, column)
+            self._fitted[key] = (part, encoded) if part.width else None
+            if not part.width:
                 notes.warning(f"{name} is left out: the training books share none of its features.")
         return self._fitted[key]
-
-    def _fit_encoder(self, encoder: Encoder, held: list[Any], present: Any) -> Input:
-        outcomes = self.train.outcomes().take(present) if encoder.uses_labels else None
-        return as_input(encoder.fit_transform(held, outcomes, self.seed), present)

@@ -1,12 +1,12 @@
 """Working with inner products of books, where features far outnumber books."""
 
-from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 from booklens.compiled import compiled
+from booklens.devices import current_device
 from booklens.plugin.encoder import Matrix
 from booklens.plugin.method import Input
 
@@ -20,7 +20,7 @@ def gram(encoded: Input) -> Dense:
     """The inner products of the books that have the modality."""
     values = encoded.values
     if isinstance(values, np.ndarray):
-        return np.asarray(values.astype(np.float64) @ values.T.astype(np.float64))
+        return _products(values.astype(np.float64))
     books, features = values.shape
     values.sort_indices()
     products = np.zeros((books, books))
@@ -30,9 +30,17 @@ def gram(encoded: Input) -> Dense:
     for start in range(0, features, width):
         arrays = values.data, values.indices, values.indptr
         common = _split_block(*arrays, cursors, start, books * _COMMON_SHARE, block, products)
-        dense = block[:, :common]
-        products += np.tril(dense @ dense.T)
-    return products + np.tril(products, -1).T
+        products += _products(block[:, :common])
+    return np.tril(products) + np.tril(products, -1).T
+
+
+def _products(rows: Dense) -> Dense:
+    if (device := current_device()) == "cpu":
+        return rows @ rows.T
+    import torch
+
+    there = torch.tensor(rows, dtype=torch.float32).to(device)  # MPS has no float64
+    return (there @ there.T).cpu().numpy().astype(rows.dtype)
 
 
 @compiled
@@ -76,45 +84,17 @@ def _split_block(
     return int(place[-1] + 1)
 
 
-@dataclass(frozen=True)
-class Span:
-    """The centred training books in an orthonormal basis of the space that they span.
-
-    A linear layer's gradient never leaves that space, so the layer can be trained there, on as
-    many inputs as there are books, and mapped back.
-
-    Attributes:
-        coordinates: books by axes.
-        dual: books by axes; the axes are `values.T @ dual`.
-    """
-
-    coordinates: Dense
-    dual: Dense
-
-
-def span(encoded: Input) -> Span:
-    products = encoded.shared(gram)
-    centred = products - products.mean(0) - products.mean(1, keepdims=True) + products.mean()
-    variances, axes = np.linalg.eigh(centred)
-    # What is smaller is float32's rounding, and dividing by it would magnify it.
-    real = variances > 1e-5 * max(variances[-1], products.diagonal().mean())
-    if not real.any():  # all the books are alike
-        return Span(np.zeros((len(products), 1)), np.zeros((len(products), 1)))
-    lengths, axes = np.sqrt(variances[real]), axes[:, real]
-    axes *= np.sign(axes[np.abs(axes).argmax(0), np.arange(axes.shape[1])])
-    # Adam sizes its step for each input apart. On principal axes that would lift faint directions
-    # to the level of strong ones; turned at random, every input holds a share of each.
-    turn = np.linalg.qr(np.random.default_rng(0).normal(size=(len(lengths),) * 2))[0]
-    return Span(axes * lengths @ turn, axes / lengths @ turn)
-
-
 def mapped_back(values: Matrix, dual: Dense) -> NDArray[np.float32]:
     """From weights on the training books to weights on the features."""
     return np.asarray(values.T @ np.ascontiguousarray(dual, np.float32))
 
 
-def mean_filler(present: NDArray[np.bool_]) -> Dense:
-    """The matrix that gives each book its own row, or the mean row if it has none."""
-    filler = np.full((len(present), present.sum()), 1 / present.sum())
-    filler[present] = np.eye(present.sum())
-    return filler
+def mean_row(values: Matrix) -> NDArray[np.float32]:
+    return mapped_back(values, np.full(values.shape[0], 1 / values.shape[0]))
+
+
+def filled(products: Dense, present: NDArray[np.bool_]) -> Dense:
+    """The inner products of all the books, with the mean row for those that have none."""
+    places = np.where(present, np.cumsum(present) - 1, -1)
+    with_mean = np.pad(products, (0, 1), "mean")
+    return np.asarray(with_mean[np.ix_(places, places)])

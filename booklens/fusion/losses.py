@@ -4,6 +4,7 @@ import torch
 from torch import Tensor
 from torch.nn.functional import binary_cross_entropy_with_logits, cross_entropy, mse_loss
 
+from booklens.devices import current_device
 from booklens.fusion.probabilities import soft_labels
 from booklens.plugin.encoder import Outcomes
 
@@ -18,15 +19,16 @@ class Objective:
         self.main = 1 if regress or outcomes.class_count == 2 else outcomes.class_count
         self.outputs = self.main + (int(outcomes.side.max()) + 1 if multitask else 0)
         labels = soft_labels(outcomes) if soft and self.main == 1 else outcomes.labels
-        self._target = torch.tensor(outcomes.ratings if regress else labels)
-        self._side = torch.tensor(outcomes.side)
+        target = torch.tensor(outcomes.ratings if regress else labels)
+        self._target = (target.float() if self.main == 1 else target).to(current_device())
+        self._side = torch.tensor(outcomes.side).to(current_device())
 
     def main_loss(self, outputs: Tensor, rows: Tensor) -> Tensor:
         target = self._target[rows]
         if self.main > 1:
             return cross_entropy(outputs[:, : self.main], target)
         loss = mse_loss if self._regress else binary_cross_entropy_with_logits  # (6)
-        return loss(outputs[:, 0], target.float())
+        return loss(outputs[:, 0], target)
 
     def __call__(self, outputs: Tensor, rows: Tensor) -> Tensor:
         loss = self.main_loss(outputs, rows)

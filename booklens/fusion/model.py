@@ -8,7 +8,8 @@ from itertools import compress
 
 import numpy as np
 
-from booklens.errors import PluginError
+from booklens.display import Displayed, Table
+from booklens.errors import PluginError, counted
 from booklens.extraction.recipe import Recipe
 from booklens.fusion.encoding import Encoding, blamed_on
 from booklens.fusion.gram import Dense
@@ -17,8 +18,8 @@ from booklens.plugin.encoder import State
 from booklens.plugin.method import Input, Method, Prediction
 
 
-@dataclass
-class Model:
+@dataclass(repr=False)
+class Model(Displayed):
     """All that is needed to judge a new book.
 
     Attributes:
@@ -43,6 +44,13 @@ class Model:
     @property
     def plugins(self) -> list[str]:
         return list(self.encoding.inputs)
+
+    def shown(self) -> list[Table | str]:
+        trained = f"trained on {counted(len(self.trained_on), 'book')}. Outcome: {self.target}"
+        return [
+            f"{self.method.name} over {', '.join(self.plugins)}, {trained}.",
+            *filter(None, [self.about]),
+        ]
 
     def genre_weights(self, genres: Sequence[str | None]) -> Dense:
         """Books by known genres. A book of no known genre is shared among them by their sizes."""

@@ -4,7 +4,7 @@ from dataclasses import asdict, replace
 from pathlib import Path
 from typing import Any
 
-from booklens.errors import PluginError, StoreError, UsageError
+from booklens.errors import StoreError, UsageError, not_installed
 from booklens.extraction.recipe import Recipe
 from booklens.fusion.encoding import Encoded, Encoding, encoder_for
 from booklens.fusion.model import Model
@@ -12,6 +12,7 @@ from booklens.fusion.target import Target
 from booklens.plugin.encoder import Encoder
 from booklens.plugin.method import Method
 from booklens.plugin.registry import registry
+from booklens.progress import notes
 from booklens.store.states import read_state, write_state
 from booklens.text import TEXT_VERSION
 
@@ -66,13 +67,15 @@ def load_model(path: str | Path | None = None) -> Model:
     _check_version(path, "booklens's text cleaning", saved["text_version"], TEXT_VERSION)
     about = saved["method"]
     if about["name"] not in registry().methods:
-        raise PluginError(f"{path} needs the method {about['name']!r}. Install {about['package']}.")
+        raise not_installed("method", about["name"], about["package"])
     method = _restored(path, registry().methods[about["name"]], about)
     recipes, parts, fits = {}, {}, {}
     for name, about in saved["modalities"].items():
         recipes[name] = replace(Recipe.rebuilt(name, about), fit_digest=about["fit_digest"])
         modality = recipes[name].modality
         _check_version(path, modality.name, about["version"], modality.version)
+        if modality.code and about.get("code", modality.code) != modality.code:
+            notes.warning(f"The code of {modality.name} has changed since {path}. {_REMEDY}")
         encoder = _restored(path, encoder_for(method, modality, about["kind"]), about["encoder"])
         parts[name] = Encoded(encoder, about["kind"], about["width"], about["mean"])
         if about["corpus_fit"] is not None:

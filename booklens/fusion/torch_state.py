@@ -8,13 +8,17 @@ import numpy as np
 import torch
 from numpy.typing import NDArray
 
+from booklens.devices import current_device
+
 _WIDTH_WORTH_THREADS = 20_000
 
 
 @contextmanager
 def seeded(seed: int) -> Iterator[None]:
+    """A block in which the seed decides torch's random numbers."""
     with torch.random.fork_rng(devices=[]):
-        torch.default_generator.manual_seed(seed)
+        on_cpu = current_device() == "cpu"
+        (torch.default_generator if on_cpu else torch).manual_seed(seed)
         yield
 
 
@@ -31,8 +35,10 @@ def threads_for(inputs: Sequence[torch.Tensor]) -> Iterator[None]:
 
 
 def weights_of(network: torch.nn.Module) -> dict[str, NDArray[Any]]:
+    """A network's weights as numpy arrays, fit for a `state`."""
     return {name: np.array(tensor.cpu().numpy()) for name, tensor in network.state_dict().items()}
 
 
 def load_weights(network: torch.nn.Module, weights: dict[str, NDArray[Any]]) -> None:
+    """Put back what `weights_of` gave."""
     network.load_state_dict({name: torch.as_tensor(array) for name, array in weights.items()})

@@ -2,14 +2,15 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from typing import TypeGuard
 
 import numpy as np
 import scipy
 
 from booklens.fusion.dataset import Dataset
-from booklens.fusion.gram import gram, mean_filler
+from booklens.fusion.gram import filled, gram
 from booklens.fusion.model import Model
-from booklens.plugin.features import Vector
+from booklens.plugin.features import Counts, Feature
 from booklens.plugin.method import Input
 from booklens.scoring.folds import evenly
 from booklens.scoring.metrics import Array, decide
@@ -34,9 +35,9 @@ def associations(books: Dataset, outcome: Array) -> list[Association]:
     information = mutual_info_regression if outcome.dtype.kind == "f" else mutual_info_classif
     found, random = [], np.random.default_rng(0)
     for modality, values in books.values.items():
-        named = [v.to_dict() if isinstance(v, Vector) and v.names else {} for v in values]
+        named = [v.to_dict() if _has_few_names(v) else {} for v in values]
         features = dict.fromkeys(feature for row in named for feature in row)
-        for feature in features if len(features) <= _MOST_NAMED_FEATURES else ():
+        for feature in features:
             column = np.array([row.get(feature, np.nan) for row in named])
             known = np.isfinite(column) & np.isfinite(outcome)
             x, y = scipy.stats.rankdata(column[known]), outcome[known]
@@ -48,6 +49,11 @@ def associations(books: Dataset, outcome: Array) -> list[Association]:
     return sorted(found, key=lambda each: -abs(each.correlation))
 
 
+def _has_few_names(value: Feature | None) -> TypeGuard[Feature]:
+    is_numbers = value is not None and not isinstance(value, Counts)
+    return is_numbers and 0 < len(getattr(value, "names", None) or ()) <= _MOST_NAMED_FEATURES
+
+
 def book_map(inputs: Mapping[str, Input]) -> tuple[Array, Array]:
     """Some books' rows and their places on a t-SNE map, on which each input counts alike."""
     from sklearn.manifold import TSNE
@@ -57,8 +63,7 @@ def book_map(inputs: Mapping[str, Input]) -> tuple[Array, Array]:
     squares = np.zeros((len(rows), len(rows)))
     for part in (each.take(rows) for each in inputs.values()):
         if part.present.any():
-            filler = mean_filler(part.present)
-            products = filler @ gram(part) @ filler.T
+            products = filled(gram(part), part.present)
             own = np.maximum(products.diagonal() + products.diagonal()[:, None] - 2 * products, 0)
             squares += own / (own.mean() or 1)
     perplexity = min(30, (len(rows) - 1) / 3)

@@ -7,7 +7,7 @@ import numpy as np
 
 from booklens.assessment.assessment import Curve, Standing
 from booklens.assessment.course import Sections
-from booklens.assessment.judge import Verdict
+from booklens.assessment.verdicts import Verdict
 from booklens.fusion.target import Target
 
 _ODDS = {

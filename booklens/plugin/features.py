@@ -31,6 +31,9 @@ class _Numbers:
         if self.names is not None and len(self.names) != array.shape[-1]:
             raise PluginError(f"A {kind} has {len(self.names)} names for {array.shape[-1]} values.")
 
+    def _named(self, row: NDArray[Any]) -> dict[str, float]:
+        return dict(zip(self.names or map(str, range(len(row))), row.tolist(), strict=True))
+
     def __repr__(self) -> str:
         return f"{type(self).__name__}(shape={self.values.shape})"
 
@@ -49,14 +52,22 @@ class Vector(_Numbers):
             super().__init__(values, names)
 
     def to_dict(self) -> dict[str, float]:
-        names = self.names or map(str, range(len(self.values)))
-        return dict(zip(names, self.values.tolist(), strict=True))
+        return self._named(self.values)
 
 
 class Sequence(_Numbers):
     """An array of steps by features, in the book's order. float16 halves the store."""
 
     dimensions = 2
+
+    def means(self) -> NDArray[np.float64]:
+        """Each feature's mean over the steps at which it is defined."""
+        steps = np.ma.masked_invalid(self.values.astype(np.float64))
+        return np.asarray(np.ma.filled(steps.mean(0), np.nan))
+
+    def to_dict(self) -> dict[str, float]:
+        """The means."""
+        return self._named(self.means())
 
 
 class Counts:

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import inspect
+import re
 from collections.abc import Sequence
 from typing import Literal
 
@@ -31,6 +33,14 @@ class Modality(Component):
     def extract(self, book: Book) -> Feature | None:
         """The book's value, or None for "this book has none"."""
         raise NotImplementedError(f"{type(self).__name__} does not define extract(book).")
+
+    @property
+    def kind(self) -> str:
+        """What `extract` is annotated to give: vector, counts, sequence, or else any."""
+        named = re.search(
+            "Vector|Counts|Sequence", str(inspect.signature(self.extract).return_annotation)
+        )
+        return named[0].lower() if named else "any"
 
     def extract_batch(self, books: Sequence[Book]) -> list[Feature | None]:
         """Several books at once, where that is quicker. After an error each is tried alone."""

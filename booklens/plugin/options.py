@@ -67,10 +67,16 @@ class Component:
     """What modalities, corpus fits, encoders and methods share: a name, a version and options.
 
     Raise `version` whenever the result changes, so that nothing stale is used.
+
+    Attributes:
+        citation: the work that its users should cite.
+        code: set by booklens to a digest of the code, while that is in a script or editable.
     """
 
     name: str
     version: int = 1
+    citation = ""
+    code = ""
 
     def __init__(self, **options: object) -> None:
         self._set(options)

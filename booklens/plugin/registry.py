@@ -1,5 +1,6 @@
 """Finding the installed plugins through the `booklens` entry points."""
 
+import json
 import re
 from dataclasses import dataclass
 from functools import cache, cached_property
@@ -10,6 +11,7 @@ import pluggy
 
 from booklens.errors import PluginError, describe, unknown
 from booklens.plugin import hookspecs
+from booklens.plugin.code import code_digest
 from booklens.plugin.method import Method
 from booklens.plugin.modality import Modality
 from booklens.plugin.options import Component
@@ -19,6 +21,7 @@ from booklens.plugin.tables import Table
 from booklens.progress import notes
 
 Offered = TypeVar("Offered", bound=Component)
+Registered = TypeVar("Registered", bound=Component | type[Component])
 Part = TypeVar("Part")
 
 # A name becomes a dataset's name and a word in `--plugins a+b,c=d` and `--set a.option=1`.
@@ -31,7 +34,7 @@ class Origin:
     module: str
 
     def __str__(self) -> str:
-        return f"{self.package} ({self.module})"
+        return f"{self.package or 'a script'} ({self.module})"
 
 
 class Catalogue(Generic[Offered]):
@@ -145,7 +148,28 @@ class Registry:
         self._models += manager.hook.booklens_default_model()
         self.default_modalities += _answers(manager.hook.booklens_default_modalities)
         for catalogue, component in offers:
+            if origin.package != "booklens" and _is_editable(entry):
+                component.code = code_digest(component)
             catalogue.add(component, origin)
+
+    def register(self, component: Component) -> None:
+        catalogue: Catalogue[Any] = (
+            self.methods if isinstance(component, Method) else self.modalities
+        )
+        catalogue.check(component)
+        if package := catalogue.package_of(component.name):
+            if type(catalogue[component.name]) is type(component):
+                return
+            raise PluginError(f"The name {component.name!r} is taken by {package}. Choose another.")
+        own = component.configured({})
+        vars(own).pop("code", None)
+        own.code = code_digest(own)
+        catalogue.offers[own.name] = [(own, Origin("", type(own).__module__))]
+
+
+def _is_editable(entry: EntryPoint) -> bool:
+    origin = json.loads((entry.dist and entry.dist.read_text("direct_url.json")) or "{}")
+    return bool(origin.get("dir_info", {}).get("editable"))
 
 
 def _built_in_first(entry: EntryPoint) -> tuple[bool, str]:
@@ -159,3 +183,13 @@ def _answers(hook: pluggy.HookCaller) -> list[Any]:
 @cache
 def registry() -> Registry:
     return Registry()
+
+
+def register(component: Registered) -> Registered:
+    """Make a modality or a method of a script or a notebook known by its name, for this process.
+
+    It takes an instance, or decorates a class. Registering the name again replaces it, and a
+    change to its code makes its stored features stale.
+    """
+    registry().register(component() if isinstance(component, type) else component)
+    return component

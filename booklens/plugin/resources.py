@@ -73,6 +73,39 @@ class HuggingFaceFile(Resource):
 
 
 @dataclass(frozen=True)
+class HuggingFaceModel(Resource):
+    """A model's folder on Hugging Face: its settings, vocabulary and safetensors, and no pickle."""
+
+    repository: str
+
+    def __str__(self) -> str:
+        return f"huggingface.co/{self.repository}"
+
+    def _folder(self, *, offline: bool) -> Path:
+        from huggingface_hub import snapshot_download
+
+        wanted = ["*.json", "*.txt", "*.model", "*.safetensors"]
+        return Path(
+            snapshot_download(self.repository, allow_patterns=wanted, local_files_only=offline)
+        )
+
+    def is_present(self) -> bool:
+        try:
+            return any(self._folder(offline=True).glob("*.safetensors"))
+        except (OSError, ValueError):
+            return False
+
+    def download(self) -> None:
+        HuggingFaceFile(self.repository, "config.json").download()  # fails quickly, if it must
+        self._folder(offline=False)
+
+    @property
+    def path(self) -> Path:
+        self.ensure()
+        return self._folder(offline=True)
+
+
+@dataclass(frozen=True)
 class NltkCorpus(Resource):
     """One of nltk's corpora, wherever nltk looks for it (`NLTK_DATA` included)."""
 

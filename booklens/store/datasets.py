@@ -46,9 +46,11 @@ def write_entry(file: h5py.File, name: str, entry: Entry) -> None:
         file[_names_of(name)] = np.bytes_(json.dumps(feature.names, separators=(",", ":")))
 
 
-def read_entry(file: h5py.File, name: str) -> Entry:
+def read_entry(file: h5py.File, name: str, with_value: bool = True) -> Entry:
     dataset = file[name]
     attributes = dict(dataset.attrs)
+    if not with_value:
+        return Entry(None, attributes)
     array = hdf5.verified(dataset, attributes["checksum"])
     names = json.loads(file[_names_of(name)][()]) if _names_of(name) in file else None
     match attributes["kind"]:

@@ -44,13 +44,19 @@ class Store:
         with self._reading(book_id) as file:
             return {name: file[name].attrs[key] for name in names if name in file}
 
-    def read(self, book_id: str, names: Container[str] | None = None) -> dict[str, Entry]:
+    def read(
+        self, book_id: str, names: Container[str] | None = None, with_values: bool = True
+    ) -> dict[str, Entry]:
         """The book's modalities, or those among `names`, from one look at its file."""
         if not self.path(book_id).exists():
             return {}
         with self._reading(book_id) as file:
             held = (name for name in file if "." not in name)
-            return {name: read_entry(file, name) for name in held if names is None or name in names}
+            return {
+                name: read_entry(file, name, with_values)
+                for name in held
+                if names is None or name in names
+            }
 
     def write(self, book_id: str, entries: Mapping[str, Entry]) -> None:
         """Add or replace modalities. A kill leaves the old file or the new; writers take turns."""

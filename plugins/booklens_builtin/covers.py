@@ -63,6 +63,10 @@ class CoverNetwork(booklens.Modality):
 class Vgg(CoverNetwork):
     """The cover in VGG-16's last hidden layer: 4,096 numbers."""
 
+    citation = booklens.PAPER_2018 + (
+        " Simonyan and Zisserman (ICLR 2015), Very Deep Convolutional Networks for Large-Scale"
+        " Image Recognition."
+    )
     name = "vgg"
     weights = booklens.HuggingFaceFile("timm/vgg16.tv_in1k")
     architecture, last_layer = "vgg16", "classifier.6"
@@ -78,6 +82,9 @@ class Vgg(CoverNetwork):
 class Resnet(CoverNetwork):
     """The cover in ResNet-50's last hidden layer: 2,048 numbers."""
 
+    citation = booklens.PAPER_2018 + (
+        " He, Zhang, Ren and Sun (CVPR 2016), Deep Residual Learning for Image Recognition."
+    )
     name = "resnet"
     weights = booklens.HuggingFaceFile("timm/resnet50.tv_in1k")
     architecture, last_layer = "resnet50", "fc"

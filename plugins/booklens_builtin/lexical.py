@@ -6,6 +6,7 @@ import booklens
 
 
 class CharacterNgrams(booklens.Modality):
+    citation = booklens.PAPER_2017
     reads = ("text",)
 
     def __init__(self, length: int) -> None:
@@ -20,6 +21,7 @@ class CharacterNgrams(booklens.Modality):
 class WordNgrams(booklens.Modality):
     """Runs of tokens, in which up to `skips` tokens in all may be passed over."""
 
+    citation = booklens.PAPER_2017
     reads = ("text",)
 
     def __init__(self, name: str, length: int, skips: int = 0) -> None:

@@ -49,6 +49,7 @@ def _different_words(book: booklens.Book) -> float:
 class Prose(booklens.Modality):
     """Reading ease, sentence length, the share of speech, and the range of the vocabulary."""
 
+    citation = "Flesch (1948), A New Readability Yardstick."
     name = "prose"
     reads = ("text",)
 

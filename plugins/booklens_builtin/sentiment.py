@@ -66,6 +66,9 @@ def _arc(sequence: booklens.Sequence) -> booklens.Vector:
 class SentiWordNet(booklens.Modality):
     """SentiWordNet's scores and part-of-speech counts, for every 50 sentences."""
 
+    citation = booklens.PAPER_2017 + (
+        " Baccianella, Esuli and Sebastiani (LREC 2010), SentiWordNet 3.0."
+    )
     name = "sentiwordnet"
     reads = ("text",)
     sentences = booklens.Option(50, "Sentences in a step", least=1)
@@ -148,6 +151,9 @@ def _concepts(book: booklens.Book) -> NDArray[np.int32]:
 
 
 class _Sentic(booklens.Modality):
+    citation = booklens.PAPER_2017 + (
+        " Cambria, Li, Xing, Poria and Kwok (CIKM 2020), SenticNet 6."
+    )
     reads = ("text",)
 
     def resources(self) -> list[booklens.Resource]:

@@ -58,6 +58,7 @@ class LogStandardise(booklens.Standardise):
 class Density(booklens.Modality):
     """Writing density: how many words, sentences and marks there are, and how long."""
 
+    citation = booklens.PAPER_2017
     name = "density"
     reads = ("text",)
 
@@ -145,6 +146,7 @@ def _sizes(words: booklens.Counts) -> tuple[NDArray[np.int64], NDArray[np.int64]
 class Readability(booklens.Modality):
     """Seven readability indices."""
 
+    citation = booklens.PAPER_2017
     name = "readability"
     reads = ("text",)
 

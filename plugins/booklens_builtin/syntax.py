@@ -28,6 +28,7 @@ _WH_WORDS = {"WDT", "WP", "WP$", "WRB"}
 class Clausal(booklens.Modality):
     """The share of each of five kinds of clause, in a sample of sentences."""
 
+    citation = booklens.PAPER_2017
     name = "clausal"
     reads = ("text",)
     sentences = booklens.Option(200, "Evenly spaced sentences to parse; 0 for all", least=0)

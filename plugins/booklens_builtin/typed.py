@@ -73,6 +73,10 @@ def _typed_counts(book: booklens.Book) -> booklens.Counts:
 class TypedNgrams(booklens.Modality):
     """Character 3-grams, told apart by where they stand: all ten categories."""
 
+    citation = booklens.PAPER_2017 + (
+        " Sapkota, Bethard, Montes and Solorio (NAACL 2015), Not All Character N-grams Are"
+        " Created Equal."
+    )
     name = "typed-ngrams"
     reads = ("text",)
 
@@ -81,6 +85,7 @@ class TypedNgrams(booklens.Modality):
 
 
 class OneCategory(booklens.Modality):
+    citation = TypedNgrams.citation
     reads = ("text",)
 
     def __init__(self, category: str) -> None:

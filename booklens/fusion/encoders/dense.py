@@ -80,5 +80,4 @@ class MeanPool(Standardise):
     name = "mean-pool"
 
     def _row(self, value: Any) -> Rows:
-        steps = np.ma.masked_invalid(value.values.astype(np.float64))
-        return np.asarray(np.ma.filled(steps.mean(0), np.nan))
+        return np.asarray(value.means())

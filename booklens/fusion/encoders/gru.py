@@ -5,6 +5,7 @@ from dataclasses import replace
 
 import numpy as np
 
+from booklens.devices import current_device
 from booklens.fusion.encoders.dense import Rows, check_width, scaled, scaling_of
 from booklens.fusion.probabilities import check_ratings
 from booklens.plugin import features
@@ -63,7 +64,7 @@ class Gru(GruOptions, Encoder):
         with torch_state.seeded(seed):
             network = ChunkReader(width, objective.outputs, self)
             network.standardise_by(scaling_of(sample))
-            train(network, books, objective, self, seed)
+            train(network.to(current_device()), books, objective, self, seed)
         self.state = {
             "width": width,
             "outputs": objective.outputs,
@@ -78,7 +79,7 @@ class Gru(GruOptions, Encoder):
         with torch_state.seeded(0):
             network = ChunkReader(self.state["width"], self.state["outputs"], self)
         torch_state.load_weights(network, self.state["weights"])
-        return network.book_states([value.values for value in values])
+        return network.to(current_device()).book_states([value.values for value in values])
 
 
 class GruOutputs(Gru):

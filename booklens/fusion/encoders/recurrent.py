@@ -42,7 +42,8 @@ class ChunkReader(nn.Module):
     def forward(self, chunks: Sequence[Steps]) -> Tensor:
         """Each chunk's last hidden state."""
         lengths = torch.tensor([len(chunk) for chunk in chunks])
-        steps = nn.utils.rnn.pad_sequence([torch.tensor(chunk) for chunk in chunks]).float()
+        steps = nn.utils.rnn.pad_sequence([torch.tensor(chunk) for chunk in chunks])
+        steps = steps.float().to(self.mean.device)
         states, _ = self.gru(steps.sub_(self.mean).mul_(self.factor).nan_to_num_(0, 0, 0))
         last: Tensor = states[lengths - 1, torch.arange(len(chunks))]
         return last
@@ -58,7 +59,7 @@ class ChunkReader(nn.Module):
         means = np.zeros((len(books), self.gru.hidden_size))
         for start in range(0, len(chunks), 2 * _BATCH):
             batch = chunks[start : start + 2 * _BATCH]
-            states = self([chunk for _, chunk in batch]).numpy()
+            states = self([chunk for _, chunk in batch]).cpu().numpy()
             for (owner, chunk), state in zip(batch, states, strict=True):
                 means[owner] += state * (len(chunk) / len(books[owner]))
         return means

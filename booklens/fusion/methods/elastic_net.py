@@ -11,6 +11,7 @@ from booklens.fusion.gram import Dense, mapped_back
 from booklens.plugin.encoder import Outcomes, State
 from booklens.plugin.method import Input, Method, Prediction
 from booklens.plugin.options import Option
+from booklens.plugin.papers import PAPER_2017
 from booklens.scoring.folds import Rows, splits, stratified_folds
 
 L1_RATIOS = (0.01, 0.05, 0.25, 0.5, 0.75, 0.95, 0.99)
@@ -20,6 +21,7 @@ _PENALTIES = np.geomspace(1, 0.002, 10)  # as shares of the least one that leave
 class ElasticNet(Method):
     """Elastic-net regression of the rating on all modalities side by side."""
 
+    citation = PAPER_2017
     name = "elastic-net"
     features = Option(1000, "Solve over this many features, those that would enter first", least=1)
 

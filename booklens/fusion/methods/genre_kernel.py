@@ -1,30 +1,30 @@
 """Genre-aware multiple-kernel regression."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 
 import numpy as np
 import scipy
 from numpy.typing import NDArray
 
 from booklens.fusion.gram import Dense
-from booklens.fusion.methods.kernel_weights import Evidence
-from booklens.fusion.methods.kernels import Kernel, predicted
+from booklens.fusion.methods.kernel_weights import Evidence, Weights
+from booklens.fusion.methods.kernels import Kernel, StreamedKernel, predicted
+from booklens.fusion.methods.streaming import LEFT_OUT, SAMPLE_BOOKS, Scalable, sample_of, solve
 from booklens.fusion.probabilities import calibration_of, of_logits, rating_scores, soft_labels
 from booklens.plugin.encoder import Outcomes, State
 from booklens.plugin.method import Input, Method, Prediction
+from booklens.scoring.folds import Rows, stratified_folds
+
+# The kernels, their weights, the dual weights, and some books with their held-out outputs.
+Solution = tuple[Sequence[Kernel | StreamedKernel], Weights, Dense, tuple[Rows, Dense]]
 
 
-class GenreKernel(Method):
+class GenreKernel(Scalable, Method):
     """Kernel regression that learns how much each modality counts, overall and by genre."""
 
     name = "genre-kernel"
 
     def fit(self, inputs: Mapping[str, Input], outcomes: Outcomes, seed: int) -> None:
-        kernels = [
-            (name, Kernel(each, radial))
-            for name, each in inputs.items()
-            for radial in ((False, True) if isinstance(each.values, np.ndarray) else (False,))
-        ]
         genres, scores = outcomes.genres, rating_scores(outcomes)
         targets: Dense
         if outcomes.class_count > 2:
@@ -32,24 +32,20 @@ class GenreKernel(Method):
         else:
             targets = soft_labels(outcomes)[:, None]
         targets = (targets - targets.mean(0)) / np.sqrt(targets.var(0).mean())
-        evidence = Evidence(
-            np.stack([k.matrix for _, k in kernels]), genres, outcomes.genre_count, targets
-        )
-        weights = evidence.best_weights()
-
-        precision, _ = evidence.precision(weights)
         outputs = targets if scores is None else np.column_stack([targets, scores - scores.mean()])
-        dual = precision @ outputs
-        left_out = outputs - dual / precision.diagonal()[:, None]  # each book, from all the others
-        in_genre = np.eye(outcomes.genre_count)[genres]
+        solver = _streamed if self.streams(outcomes) else _exact
+        kernels, weights, dual, (rows, left_out) = solver(inputs, outcomes, targets, outputs)
+        in_genre, held_out = np.eye(outcomes.genre_count)[genres], np.full(len(outcomes), np.nan)
+        held_out[rows] = left_out[:, -1]
         self.state = {
             "inputs": list(inputs),
             "offsets": weights.offset * in_genre.T @ dual,
-            "calibration": calibration_of(left_out[:, : targets.shape[1]], outcomes.labels),
-            "rating": None if scores is None else _rating_scale(outcomes, scores, left_out[:, -1]),
+            "calibration": calibration_of(left_out[:, : targets.shape[1]], outcomes.labels[rows]),
+            "rating": None if scores is None else _rating_scale(outcomes, scores, held_out),
             "kernels": [],
         }
-        for (name, kernel), shared, own in zip(kernels, weights.shared, weights.own, strict=True):
+        parts = zip(_kinds(inputs), kernels, weights.shared, weights.own, strict=True)
+        for (name, _), kernel, shared, own in parts:
             for_each_genre = (shared + own * in_genre)[:, :, None] * dual[:, None, :]
             predictor = kernel.predictor(for_each_genre.reshape(len(dual), -1))
             self.state["kernels"].append({"input": name, "weight": shared + own, **predictor})
@@ -77,6 +73,53 @@ class GenreKernel(Method):
         return Prediction(probability, shares, likely.mean(1), ends)
 
 
+def _kinds(inputs: Mapping[str, Input]) -> list[tuple[str, bool]]:
+    """Each kernel's input, and whether it is radial."""
+    return [
+        (name, radial)
+        for name, each in inputs.items()
+        for radial in ((False, True) if isinstance(each.values, np.ndarray) else (False,))
+    ]
+
+
+def _evidence(
+    inputs: Mapping[str, Input], outcomes: Outcomes, targets: Dense
+) -> tuple[list[Kernel], Evidence]:
+    kernels = [Kernel(inputs[name], radial) for name, radial in _kinds(inputs)]
+    matrices = np.stack([kernel.matrix for kernel in kernels])
+    return kernels, Evidence(matrices, outcomes.genres, outcomes.genre_count, targets)
+
+
+def _exact(
+    inputs: Mapping[str, Input], outcomes: Outcomes, targets: Dense, outputs: Dense
+) -> Solution:
+    kernels, evidence = _evidence(inputs, outcomes, targets)
+    weights = evidence.best_weights()
+    precision, _ = evidence.precision(weights)
+    dual = precision @ outputs
+    left_out = outputs - dual / precision.diagonal()[:, None]  # each book, from all the others
+    return kernels, weights, dual, (np.arange(len(dual)), left_out)
+
+
+def _streamed(
+    inputs: Mapping[str, Input], outcomes: Outcomes, targets: Dense, outputs: Dense
+) -> Solution:
+    """The weights come from a sample. A twin fit without a tenth of the books calibrates."""
+    rows = sample_of(inputs, outcomes, SAMPLE_BOOKS)
+    sample = {name: each.take(rows) for name, each in inputs.items()}
+    weights = _evidence(sample, outcomes.take(rows), targets[rows])[1].best_weights()
+    kernels = [StreamedKernel(inputs[name], radial) for name, radial in _kinds(inputs)]
+    scaled = np.column_stack([weights.own, weights.shared]) * [[each.scale] for each in kernels]
+    constant = [*[weights.offset] * outcomes.genre_count, 0]
+    held = np.flatnonzero(stratified_folds(outcomes.strata, 10, np.random.default_rng(0)) == 0)
+    width = outputs.shape[1]
+    noise = np.full((len(outputs), 2 * width), weights.noise)
+    noise[held, width:] = LEFT_OUT
+    parts, twice = [kernel.features for kernel in kernels], np.hstack([outputs, outputs])
+    dual, fitted = solve(parts, np.vstack([scaled, constant]), outcomes.genres, twice, noise)
+    return kernels, weights, dual[:, :width], (held, fitted[held, width:])
+
+
 def _rating_scale(outcomes: Outcomes, scores: Dense, left_out: Dense) -> State:
     """The way back from normal scores to ratings, and the errors that a new book may expect."""
     known = np.isfinite(outcomes.ratings)
@@ -84,7 +127,7 @@ def _rating_scale(outcomes: Outcomes, scores: Dense, left_out: Dense) -> State:
         (scores - scores.mean())[known],
         scipy.special.ndtr(np.linspace(-3.5, 3.5, 141)),
     )
-    errors = centred - left_out[known]
+    errors = (scores - scores.mean() - left_out)[np.isfinite(left_out) & known]
     return {
         "scores": np.quantile(centred, levels),
         "ratings": np.quantile(outcomes.ratings[known], levels),

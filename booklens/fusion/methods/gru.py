@@ -11,11 +11,13 @@ from booklens.fusion.encoders.gru import GruOptions, GruOutputs
 from booklens.fusion.gram import Dense
 from booklens.plugin.encoder import Encoder, Outcomes
 from booklens.plugin.method import Input, Method, Prediction
+from booklens.plugin.papers import PAPER_2017
 
 
 class SingleTaskGru(GruOptions, Method):
     """The GRU alone, trained on the outcome only."""
 
+    citation = PAPER_2017
     name = "gru-st"
     kinds = ("sequence",)
     search_space: ClassVar[Mapping[str, Any]] = {

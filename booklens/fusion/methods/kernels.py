@@ -3,10 +3,14 @@
 import numpy as np
 
 from booklens.fusion.gram import Dense, gram, mapped_back
+from booklens.fusion.methods.streaming import Centred
+from booklens.fusion.spilling import blocks
 from booklens.plugin.encoder import State
 from booklens.plugin.method import Input
+from booklens.scoring.folds import evenly
 
 _LEAST_VARIANCE = 1e-6
+_LANDMARKS = 500
 
 
 class Kernel:
@@ -28,22 +32,56 @@ class Kernel:
 
     def predictor(self, dual: Dense) -> State:
         """What `predicted` needs to give `kernel(new books, training books) @ dual`."""
-        own = dual[self._train.present] * self._scale
-        own = own - own.mean(0)
+        own = _centred(dual[self._train.present] * self._scale)
         offset = self._means @ own
         if self._radial:
             return {"rows": self._train.values, "width": self._width, "dual": own, "offset": offset}
         return {"weights": mapped_back(self._train.values, own), "offset": offset}
 
 
+class StreamedKernel:
+    """The same kernel for many books, as `features`: a Gaussian one by Nyström's method."""
+
+    def __init__(self, train: Input, radial: bool) -> None:
+        self._radial: State = {}
+        self.features = train.shared(Centred)
+        if radial:
+            rows = train.values[evenly(len(train.values), _LANDMARKS)]
+            width = 2 * float(self.features.squares.mean()) or 1.0
+            variances, axes = np.linalg.eigh(_gaussian(rows, rows, width))
+            real = variances > 1e-4
+            basis = axes[:, real] / np.sqrt(variances[real])
+            self._radial = {"rows": rows, "width": width, "dual": basis, "offset": 0}
+            everyone = blocks(len(train.present))
+            table = np.vstack([predicted(self._radial, train.take(block)) for block in everyone])
+            self.features = Centred(Input(table[train.present], train.present))
+        variance = self.features.squares.mean()
+        self.scale = 1 / variance if variance > _LEAST_VARIANCE else 0.0
+
+    def predictor(self, dual: Dense) -> State:
+        train = self.features.encoded
+        weights = mapped_back(train.values, _centred(dual[train.present] * self.scale))
+        offset = self.features.mean @ weights
+        if self._radial:
+            return self._radial | {"dual": self._radial["dual"] @ weights, "offset": offset}
+        return {"weights": weights, "offset": offset}
+
+
+def _centred(dual: Dense) -> Dense:
+    return np.asarray(dual - dual.mean(0))
+
+
 def predicted(predictor: State, new: Input) -> Dense:
     if "weights" in predictor:
         return new.spread(new.values @ predictor["weights"] - predictor["offset"])
-    rows, known = new.values.astype(float), predictor["rows"].astype(float)
+    likeness = _gaussian(new.values, predictor["rows"], predictor["width"])
+    return new.spread(likeness @ predictor["dual"] - predictor["offset"])
+
+
+def _gaussian(rows: Dense, known: Dense, width: float) -> Dense:
+    rows, known = rows.astype(float), known.astype(float)
     squares = _squared_distances(rows @ known.T, (rows**2).sum(1), (known**2).sum(1))
-    return new.spread(
-        np.exp(-squares / predictor["width"]) @ predictor["dual"] - predictor["offset"]
-    )
+    return np.asarray(np.exp(-squares / width))
 
 
 def _squared_distances(products: Dense, row_squares: Dense, column_squares: Dense) -> Dense:

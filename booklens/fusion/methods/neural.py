@@ -8,11 +8,15 @@ from typing import TYPE_CHECKING, Any, ClassVar
 import numpy as np
 from numpy.typing import NDArray
 
-from booklens.fusion.gram import Dense, mapped_back, span
+from booklens.devices import current_device
+from booklens.fusion.gram import Dense, mapped_back, mean_row
+from booklens.fusion.methods.streaming import Scalable
 from booklens.fusion.probabilities import of_logits
+from booklens.fusion.span import Span, landmark_span, span
 from booklens.plugin.encoder import Outcomes, State
 from booklens.plugin.method import Input, Method, Prediction
 from booklens.plugin.options import Option
+from booklens.plugin.papers import PAPER_2018
 from booklens.scoring.folds import stratified_folds
 
 if TYPE_CHECKING:
@@ -23,9 +27,10 @@ _INPUT_LENGTH = 3.0
 _EXTRA_AXES = 2  # kept for each fit, beyond one for each output
 
 
-class NeuralMethod(Method):
+class NeuralMethod(Scalable, Method):
     """`architecture` names a class of `networks`, which is imported only when it is needed."""
 
+    citation = PAPER_2018
     architecture: str
     search_space: ClassVar[Mapping[str, Sequence[Any]]] = {
         "dropout": (0.2, 0.4, 0.5),
@@ -75,7 +80,8 @@ class NeuralMethod(Method):
         from booklens.fusion.losses import Objective
         from booklens.fusion.methods.training import Examples, train
 
-        wide = {name: each.shared(span) for name, each in inputs.items() if self.is_wide(each)}
+        basis = landmark_span if self.streams(outcomes) else span
+        wide = {name: each.shared(basis) for name, each in inputs.items() if self.is_wide(each)}
         rows = {
             name: wide[name].coordinates if name in wide else each.values
             for name, each in inputs.items()
@@ -90,14 +96,16 @@ class NeuralMethod(Method):
             "epochs": [],
         }
         x, present = self._tensors(inputs, rows)
-        examples = Examples(x, present, torch.tensor(outcomes.genres), objective)
+        device, genres = current_device(), torch.tensor(outcomes.genres)
+        x = [x_i.to(device) for x_i in x]
+        examples = Examples(x, present.to(device), genres.to(device), objective)
         random = np.random.default_rng(seed)
         for fit in range(self.fits):
             if fit % _VALIDATION_FOLDS == 0:
                 folds = torch.tensor(stratified_folds(outcomes.strata, _VALIDATION_FOLDS, random))
             held = folds == fit % _VALIDATION_FOLDS
             with torch_state.seeded(int(random.integers(2**31))), torch_state.threads_for(x):
-                network = self._network(x)
+                network = self._network(x).to(device)
                 epochs = train(
                     network,
                     examples,
@@ -112,9 +120,9 @@ class NeuralMethod(Method):
             self.state["epochs"].append(epochs)
         for place, name in enumerate(inputs):
             if name in wide:
-                self._map_back(name, f"W_h.{place}.weight", inputs[name], wide[name].dual)
+                self._map_back(name, f"W_h.{place}.weight", inputs[name], wide[name])
 
-    def _map_back(self, name: str, layer: str, encoded: Input, dual: Dense) -> None:
+    def _map_back(self, name: str, layer: str, encoded: Input, basis: Span) -> None:
         """Give a layer that was trained in the span the features themselves as its input.
 
         Whole, it would be features by hidden units for each fit: 300 MB for character 5-grams.
@@ -126,10 +134,8 @@ class NeuralMethod(Method):
         ].T
         for weights in self.state["fits"]:
             weights[layer] = weights[layer] @ leading
-        mean_book = np.full((len(dual), 1), 1 / len(dual))
-        mapped = mapped_back(encoded.values, np.hstack([dual @ leading, mean_book]))
-        axes = np.ascontiguousarray(mapped[:, :-1])
-        self.state["inputs"][name] |= {"axes": axes, "mean": mapped[:, -1] @ axes}
+        axes = mapped_back(encoded.values[basis.rows], basis.dual @ leading)
+        self.state["inputs"][name] |= {"axes": axes, "mean": mean_row(encoded.values) @ axes}
 
     def _tensors(
         self, inputs: Mapping[str, Input], rows: Mapping[str, Dense]

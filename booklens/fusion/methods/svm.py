@@ -7,11 +7,13 @@ import numpy as np
 import scipy
 from numpy.typing import NDArray
 
-from booklens.fusion.gram import Dense, gram, mapped_back, mean_filler
-from booklens.fusion.methods.svm_solver import one_against_rest
+from booklens.fusion.gram import Dense, filled, gram, mapped_back, mean_row
+from booklens.fusion.methods.streaming import SAMPLE_BOOKS, Centred, Scalable, sample_of, solve
+from booklens.fusion.methods.svm_solver import both_sides, memberships, one_against_rest
 from booklens.fusion.probabilities import of_logits
 from booklens.plugin.encoder import Outcomes
 from booklens.plugin.method import Input, Method, Prediction
+from booklens.plugin.papers import PAPER_2017
 from booklens.scoring.folds import Rows, splits, stratified_folds
 from booklens.scoring.metrics import log_loss, weighted_f1
 
@@ -19,39 +21,43 @@ COSTS = [10.0**power for power in range(-4, 5)]
 _GRID_FOLDS = 3
 
 
-class SingleTaskSvm(Method):
+class SingleTaskSvm(Scalable, Method):
     """A linear SVM on all modalities side by side."""
 
+    citation = PAPER_2017
     name = "svm-st"
 
     def classes(self, outcomes: Outcomes) -> Rows:
         return outcomes.labels
 
     def fit(self, inputs: Mapping[str, Input], outcomes: Outcomes, seed: int) -> None:
-        fillers = {name: mean_filler(encoded.present) for name, encoded in inputs.items()}
-        # The added 1 is liblinear's intercept: a constant feature, regularised like the others.
-        kernel = 1 + sum(
-            fill @ inputs[name].shared(gram) @ fill.T for name, fill in fillers.items()
+        classes, streams = self.classes(outcomes), self.streams(outcomes)
+        rows = sample_of(inputs, outcomes, SAMPLE_BOOKS) if streams else np.arange(len(classes))
+        kernel = _kernel(
+            {name: each.take(rows) for name, each in inputs.items()} if streams else inputs
         )
-        classes = self.classes(outcomes)
-        (balanced, cost), margins = _best_setting(np.asarray(kernel), classes, outcomes, seed)
-        *_, dual = one_against_rest(
-            np.asarray(kernel), classes, balanced, COSTS[: COSTS.index(cost) + 1]
-        )
+        (balanced, cost), margins = _best_setting(kernel, classes[rows], outcomes.take(rows), seed)
+        if streams:
+            dual = _streamed(inputs, classes, balanced, cost)
+        else:
+            *_, dual = one_against_rest(kernel, classes, balanced, COSTS[: COSTS.index(cost) + 1])
         self.state = {
             "cost": cost,
             "balanced": balanced,
             "owners": _owners(classes, outcomes.labels),
             "class_count": outcomes.class_count,
-            "slope": _slope(margins, outcomes.labels),
+            "slope": _slope(margins, outcomes.labels[rows]),
             "intercept": dual.sum(0),
             "inputs": {},
         }
-        for name, fill in fillers.items():
-            self.state["inputs"][name] = {
-                "weights": mapped_back(inputs[name].values, fill.T @ dual),
-                "mean": inputs[name].shared(gram).mean(0) @ (fill.T @ dual),
-            }
+        for name, each in inputs.items():
+            # A book that lacks the input stands at its mean; the streaming solver centres on that.
+            own = dual[each.present]
+            share = -own.mean(0) if streams else dual[~each.present].sum(0) / len(own)
+            weights = mapped_back(each.values, own + share)
+            mean = mean_row(each.values) @ weights
+            self.state["inputs"][name] = {"weights": weights, "mean": mean}
+            self.state["intercept"] = self.state["intercept"] - streams * mean
 
     def predict(self, inputs: Mapping[str, Input], genres: NDArray[np.int64]) -> Prediction:
         decisions = self.state["intercept"] + sum(
@@ -69,6 +75,22 @@ class MultitaskSvm(SingleTaskSvm):
 
     def classes(self, outcomes: Outcomes) -> Rows:
         return outcomes.strata
+
+
+def _kernel(inputs: Mapping[str, Input]) -> Dense:
+    """The added 1 is liblinear's intercept: a constant feature, regularised like the others."""
+    kernel = np.ones((len(next(iter(inputs.values())).present),) * 2)
+    for each in inputs.values():
+        kernel += filled(each.shared(gram), each.present)
+    return kernel
+
+
+def _streamed(inputs: Mapping[str, Input], classes: Rows, balanced: bool, cost: float) -> Dense:
+    members, shares = memberships(classes, balanced)
+    parts = [each.shared(Centred) for each in inputs.values()]
+    weights, one_group = np.tile([0.0, 1.0], (len(parts) + 1, 1)), np.zeros_like(classes)
+    signs = np.where(members, 1.0, -1.0)
+    return both_sides(solve(parts, weights, one_group, signs, 0.5 / (cost * shares), hinge=True)[0])
 
 
 def _owners(classes: Rows, labels: Rows) -> Rows:

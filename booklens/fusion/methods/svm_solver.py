@@ -16,21 +16,26 @@ def one_against_rest(
     kernel: Dense, classes: Rows, balanced: bool, costs: list[float]
 ) -> Iterator[Dense]:
     """For each cost in turn, dual weights (books by classes), as liblinear would find them."""
+    members, shares = memberships(classes, balanced)
+    dual = np.zeros(members.shape)
+    for cost in costs:
+        problems = zip(members.T, cost * shares.T, dual.T, strict=True)
+        dual = np.stack([_squared_hinge(kernel, *problem) for problem in problems], 1)
+        yield both_sides(dual)
+
+
+def memberships(classes: Rows, balanced: bool) -> tuple[NDArray[np.bool_], Dense]:
+    """Books by problems: who is singled out, and each one's cost. Two classes are one problem."""
     _, class_of, sizes = np.unique(classes, return_inverse=True, return_counts=True)
     weights = (len(classes) / len(sizes) / sizes)[class_of] if balanced else np.ones(len(classes))
-    dual = np.zeros((len(classes), len(sizes)))
-    for cost in costs:
-        dual = dual.copy()
-        if len(sizes) == 2:
-            dual[:, 1] = _squared_hinge(kernel, class_of == 1, cost * weights, dual[:, 1])
-            dual[:, 0] = -dual[:, 1]
-        else:
-            for one in range(len(sizes)):
-                own = class_of == one  # liblinear weights only the class that it singles out
-                dual[:, one] = _squared_hinge(
-                    kernel, own, cost * np.where(own, weights, 1), dual[:, one]
-                )
-        yield dual
+    members = class_of[:, None] == np.arange(len(sizes))
+    if len(sizes) == 2:
+        return members[:, 1:], weights[:, None]
+    return members, np.where(members, weights[:, None], 1)  # as liblinear has it
+
+
+def both_sides(dual: Dense) -> Dense:
+    return np.hstack([-dual, dual]) if dual.shape[1] == 1 else dual
 
 
 def _squared_hinge(kernel: Dense, positive: NDArray[np.bool_], costs: Dense, dual: Dense) -> Dense:

@@ -58,6 +58,9 @@ class DocumentModel(_Doc2VecOptions, booklens.CorpusFit):
 class Book2Vec(_Doc2VecOptions, booklens.Modality):
     """Every book's vector is inferred, so that training books and new ones are treated alike."""
 
+    citation = booklens.PAPER_2017 + (
+        " Le and Mikolov (ICML 2014), Distributed Representations of Sentences and Documents."
+    )
     reads = ("text",)
 
     def __init__(self, architecture: str) -> None:

@@ -65,6 +65,10 @@ class WordVectors(_WordVectorOptions, booklens.CorpusFit):
 
 
 class _FromWordVectors(_WordVectorOptions, booklens.Modality):
+    citation = booklens.PAPER_2017 + (
+        " Mikolov, Chen, Corrado and Dean (2013), Efficient Estimation of Word Representations"
+        " in Vector Space."
+    )
     reads = ("text",)
 
     def corpus_fit(self) -> WordVectors:

@@ -1,0 +1,115 @@
+"""Features as tables: from files or strings in one call, or from a store into a file."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Iterable, Mapping
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from booklens.api import loading
+from booklens.api.arguments import CorpusLike, Names, Options, corpus_and_store
+from booklens.api.extract import configured_modalities
+from booklens.api.table_files import SPARSE_SUFFIXES, check_table_file, frame_of, write_table
+from booklens.corpus.corpus import Corpus
+from booklens.errors import UsageError, counted
+from booklens.extraction import loose
+from booklens.extraction.extractor import Extractor
+from booklens.extraction.shelf import Shelf
+from booklens.extraction.tabulating import Block, tabulated
+from booklens.plugin.modality import Modality
+from booklens.plugin.registry import registry
+from booklens.progress import notes
+from booklens.reading.source import Source
+from booklens.text.book import Book
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+_COUNTS_IN_A_TABLE = 1_000
+
+
+def features(
+    books: loose.BookLike | Iterable[loose.BookLike] | Corpus,
+    plugins: Names | None = None,
+    *,
+    options: Options | None = None,
+    top: int = _COUNTS_IN_A_TABLE,
+) -> pd.DataFrame:
+    """A row for each book and a column "modality:feature" for each feature. Nothing is stored.
+
+    Args:
+        books: files, texts as strings or `Book`s; or a folder, or a `Corpus`.
+        plugins: by default every modality that gives a vector from the text with no download.
+        top: how many of a counting modality's features, those that most books have.
+
+    Values are raw: counts are not weighted, and a sequence gives its means. Word vectors and the
+    like are learned from these very books.
+    """
+    _check_top(top)
+    plain = [name for name in registry().modalities.offers if _is_plain(name)]
+    modalities = configured_modalities(plain if plugins is None else plugins, options)
+    shelf = _shelf(books)
+    fits = loose.corpus_fits(modalities, shelf)
+    values, extractors = (
+        loose.values_of(modalities, fits, shelf),
+        loose.extractors_of(modalities, fits),
+    )
+    blocks = {name: tabulated(values[name], shelf, extractors[name], top) for name in modalities}
+    _note_left_out(blocks, "top=")
+    return frame_of(shelf.ids, blocks)
+
+
+def _shelf(books: loose.BookLike | Iterable[loose.BookLike] | Corpus) -> Shelf:
+    if isinstance(books, str | Path) and books and os.path.isdir(books):  # noqa: PTH112 - it may be a text
+        books = Corpus(books)
+    if isinstance(books, Corpus):
+        return Shelf.of_sources({record.id: record.source for record in books})
+    return loose.shelf_of([books] if isinstance(books, str | Path | Book | Source) else books)
+
+
+def _is_plain(name: str) -> bool:
+    modality: Modality = registry().modalities[name]
+    is_light = not (modality.resources() or modality.corpus_fit())
+    return is_light and modality.kind == "vector" and "text" in modality.reads
+
+
+def export(
+    corpus: CorpusLike = ".",
+    plugins: Names | None = None,
+    *,
+    out: str | Path,
+    store: str | Path | None = None,
+    top: int | None = None,
+) -> list[Path]:
+    """Write stored features to a file, with their names and the books' ids. Gives its files.
+
+    Args:
+        plugins: by default all that the store holds.
+        out: a `.csv` or `.parquet` table, or a sparse `.npz` or `.mtx` matrix.
+        top: as in `features`. By default 1,000 in a table, and all in a sparse matrix.
+    """
+    _check_top(top)
+    check_table_file(path := Path(out))
+    corpus, found = corpus_and_store(corpus, store)
+    stored, _, recipes = loading.stored_inputs(corpus, found, corpus.records, plugins)
+    top = top or (None if path.suffix.lower() in SPARSE_SUFFIXES else _COUNTS_IN_A_TABLE)
+    blocks = {}
+    for name, recipe in recipes.items():
+        shelf = Shelf.of_sources({r.id: r.source for r in corpus}, recipe.max_sentences)
+        extract = Extractor(recipe.modality, recipe.fit_loader(found))
+        blocks[name] = tabulated(stored.values(recipe), shelf, extract, top)
+    _note_left_out(blocks, "--top")
+    return write_table(path, [record.id for record in corpus], blocks)
+
+
+def _check_top(top: int | None) -> None:
+    if top is not None and top < 1:
+        raise UsageError(f"top must be at least 1, not {top}.")
+
+
+def _note_left_out(blocks: Mapping[str, Block], argument: str) -> None:
+    for name, block in blocks.items():
+        if block.left_out:
+            rest = counted(block.left_out, "rarer one")
+            notes.warning(f"{name}: {len(block.names):,} features, without {rest}. See {argument}.")

@@ -1,0 +1,41 @@
+"""Where torch does its work. torch is imported only when a GPU is asked for."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
+from functools import cache
+
+from booklens.errors import UsageError, unknown
+
+DEVICES = ("cpu", "auto", "cuda", "mps")
+_asked = ContextVar("device", default="cpu")
+
+
+@contextmanager
+def using(device: str) -> Iterator[None]:
+    if device not in DEVICES:
+        raise unknown("device", device, DEVICES)
+    before = _asked.set(device)
+    try:
+        if device != "auto":
+            current_device()  # refuses now, and not after an hour's work
+        yield
+    finally:
+        _asked.reset(before)
+
+
+def current_device() -> str:
+    """The torch device that `--device` chose: "cpu", "cuda" or "mps"."""
+    return "cpu" if _asked.get() == "cpu" else _found(_asked.get())
+
+
+@cache
+def _found(asked: str) -> str:
+    import torch
+
+    present = {"cuda": torch.cuda.is_available(), "mps": torch.backends.mps.is_available()}
+    if asked != "auto" and not present[asked]:
+        raise UsageError(f"torch finds no {asked} device. '--device auto' falls back on the CPU.")
+    if present["cuda"]:
+        torch.backends.cudnn.allow_tf32 = False  # or results would differ from a CPU's by 0.1%
+    return next((name for name in present if present[name] and asked in (name, "auto")), "cpu")

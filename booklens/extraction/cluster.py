@@ -1,0 +1,162 @@
+"""Running tasks on the workers of a Dask cluster that shares this file system."""
+
+from __future__ import annotations
+
+import threading
+from collections import deque
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass
+from functools import cache
+from importlib.metadata import version
+from pathlib import Path
+from typing import Any, TypeVar
+
+from booklens.devices import DEVICES, using
+from booklens.errors import BooklensError, PluginError, UsageError, describe, unknown
+from booklens.extraction.tasks import Failure
+from booklens.extraction.workers import CRASH, Task
+from booklens.plugin.method import Method
+from booklens.plugin.modality import Modality
+from booklens.plugin.options import Component
+from booklens.plugin.registry import registry
+from booklens.plugin.resources import ensure_all
+from booklens.progress import bar
+
+Answer = TypeVar("Answer")
+_CONNECT_SECONDS = 10
+_one_task_at_a_time = threading.Lock()  # a modality may count on having its process to itself
+
+
+@dataclass(frozen=True)
+class Needs:
+    """What a worker must have: the `versions` of plugins, by sort and name, and a folder."""
+
+    versions: tuple[tuple[str, str, str], ...]
+    folder: Path
+
+    @classmethod
+    def of(cls, components: Sequence[Component], folder: Path) -> Needs:
+        named = {("method" if isinstance(c, Method) else "modality", c.name) for c in components}
+        # What a script defines travels with the tasks.
+        installed = [each for each in sorted(named) if _installed(*each)]
+        return cls(tuple((*each, _installed(*each)) for each in [("", ""), *installed]), folder)
+
+    def faults(self) -> list[str]:
+        found = [] if self.folder.is_dir() else [f"cannot see {self.folder}"]
+        for sort, name, wanted in self.versions:
+            if not (own := _installed(sort, name)):
+                found.append(f"lacks {wanted}")
+            elif own != wanted:
+                found.append(f"has {own}, and not {wanted}")
+        return found
+
+
+@cache
+def _installed(sort: str, name: str) -> str:
+    """The component, its version and its package's, in words. Without a name, booklens itself."""
+    if not name:
+        return f"booklens {version('booklens')}"
+    catalogue = registry().methods if sort == "method" else registry().modalities
+    if not (package := catalogue.package_of(name)):
+        return ""
+    return f"the {sort} {name} {catalogue[name].version} of {package} {version(package)}"
+
+
+def _run(needs: Needs, device: str, pickled: bytes) -> Any:
+    """The task comes pickled, so that the scheduler needs no plugin to pass it on."""
+    import cloudpickle
+
+    if faults := needs.faults():
+        raise PluginError(f"A Dask worker that joined later {' and '.join(faults)}.")
+    with _one_task_at_a_time, using(device):
+        return cloudpickle.loads(pickled)()
+
+
+class Cluster:
+    """Stands in for `Workers`. Dask gives a lost worker's tasks to another."""
+
+    def __init__(self, client: Any, needs: Needs, device: str) -> None:
+        self._client, self._needs, self._device = client, needs, device
+        self.cores = len(client.nthreads())
+
+    def _submit(self, task: Callable[[], Any], limit: int | None = None) -> Any:
+        import cloudpickle
+
+        few = sorted(self._client.nthreads())[:limit] if limit else None
+        where = {"workers": few, "allow_other_workers": True} if few else {}
+        pickled = cloudpickle.dumps(task)
+        return self._client.submit(_run, self._needs, self._device, pickled, pure=False, **where)
+
+    def run(self, title: str, tasks: Sequence[Task], limit: int | None = None) -> list[Failure]:
+        from distributed import KilledWorker, wait
+
+        waiting, failures = deque(tasks), []
+        busy: dict[Any, Task] = {}
+        with bar(title, sum(map(len, tasks))) as advance:
+            while waiting or busy:
+                while waiting and len(busy) < 4 * self.cores:
+                    busy[self._submit(waiting[0], limit)] = waiting[0]
+                    waiting.popleft()
+                for future in wait(list(busy), return_when="FIRST_COMPLETED").done:
+                    task = busy.pop(future)
+                    try:
+                        failures += future.result()
+                    except KilledWorker:
+                        if len(pieces := task.pieces()) > 1:
+                            waiting.extendleft(pieces)
+                            continue
+                        failures += task.failed(CRASH)
+                    advance(len(task))
+        return failures
+
+    def answers(self, tasks: Sequence[Callable[[], Answer]]) -> Iterator[Answer]:
+        for future in [self._submit(task) for task in tasks]:
+            yield future.result()
+
+    def fetch_resources(self, modalities: Sequence[Modality]) -> None:
+        self._client.run(ensure_all, [each for m in modalities for each in m.resources()])
+
+
+@contextmanager
+def cluster_at(
+    address: str | None, components: Sequence[Component], folder: Path, device: str
+) -> Iterator[Cluster | None]:
+    """Connect, and name every unfit worker before any work starts. With no address, work here."""
+    if address is None:
+        with using(device):
+            yield None
+        return
+    if device not in DEVICES:
+        raise unknown("device", device, DEVICES)
+    needs = Needs.of(components, folder)
+    try:
+        import distributed
+    except ImportError:
+        raise UsageError(
+            "--scheduler needs Dask. Install booklens with the extra 'dask'."
+        ) from None
+    try:
+        client = distributed.Client(address, timeout=_CONNECT_SECONDS, set_as_default=False)
+    except (OSError, ValueError) as error:
+        raise UsageError(f"No Dask scheduler answers at {address}. {describe(error)}") from None
+    with client, client.as_current():
+        answers = client.run(Needs.faults, needs, on_error="return")
+        if not answers:
+            raise BooklensError(f"The scheduler at {address} has no worker. Start 'dask worker'.")
+        unfit = [
+            f"{worker} {' and '.join(answer)}"
+            if isinstance(answer, list)
+            else f"{worker} cannot run this booklens ({describe(answer)})"
+            for worker, answer in sorted(answers.items())
+            if answer
+        ]
+        if unfit:
+            raise PluginError("\n  ".join(["Mend or stop these Dask workers:", *unfit]))
+        lost = distributed.KilledWorker, distributed.client.FutureCancelledError
+        try:
+            yield Cluster(client, needs, device)
+        except (*lost, distributed.comm.core.CommClosedError) as error:
+            raise BooklensError(
+                f"The Dask cluster failed; what was done is kept. {error}"
+            ) from error

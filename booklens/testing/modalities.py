@@ -1,0 +1,185 @@
+"""The conformance check of a modality."""
+
+import os
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+from joblib.externals import loky
+from scipy import sparse
+
+from booklens.corpus.synthetic import sample_books
+from booklens.errors import describe
+from booklens.extraction import loose
+from booklens.extraction.extractor import Extractor, Outcome
+from booklens.fusion.encoding import encoder_for, fitted, kind_of, present_in
+from booklens.plugin.encoder import Outcomes, State
+from booklens.plugin.features import Counts, Feature
+from booklens.plugin.modality import Modality
+from booklens.plugin.registry import registry
+from booklens.plugin.resources import ensure_all
+from booklens.testing.common import check_imports, require, saved_and_read, trying
+from booklens.text.book import Book
+
+_ODD_BOOKS = {
+    "one word": "Hi",
+    "one short sentence": "It rained.",
+    "marks and no word": "* * * ... !",
+    "only numbers": "1 2 3.5",
+    "another script": "Жизнь прекрасна. 生活是美好的。",
+    "verse without a full stop": "o love, o rose\n" * 200,
+    "one very long word": "a" * 5000,
+}
+
+
+def check_modality(*modalities: Modality | type[Modality], books: Sequence[Book] = ()) -> None:
+    """Raise AssertionError unless each modality keeps the contract. Several are checked faster.
+
+    It must give the same value each time, in a batch, in any order and in another process; give
+    every book the same features; survive tiny and odd books; read only what `reads` says; have
+    an encoder whose state can be saved; and import no heavy library when it is loaded.
+
+    Args:
+        books: four or more to try it on, if it has no value for made-up English with covers.
+    """
+    own = [each() if isinstance(each, type) else each for each in modalities]
+    for modality in own:
+        registry().modalities.check(modality)
+    ensure_all(resource for modality in own for resource in modality.resources())
+    check_imports(own)
+    books = books or sample_books()
+    # Another hash seed shows up a result that depends on hash() or on the order of a set.
+    seed = "2" if os.environ.get("PYTHONHASHSEED") == "1" else "1"
+    with loky.ProcessPoolExecutor(1, env={"PYTHONHASHSEED": seed}) as worker:
+        for modality in own:
+            fit = _corpus_fit(modality, books)
+            with trying(
+                modality, "holds something that cannot be sent to a worker. Make it in setup()."
+            ):
+                theirs = worker.submit(_extracted, modality, fit, list(map(_copy, books))).result()
+            extract = Extractor(modality, fit.copy)
+            values = _check_values(modality, extract, books)
+            fault = (
+                "gives other values in a worker. State that is set at run time does not reach one: "
+                "make it in setup(). hash() and the order of a set differ there, too."
+            )
+            require(all(map(_same, theirs, values)), modality, fault)
+            _check_parts_read(modality, extract, books[0], values[0])
+            _check_encoder(modality, values, _check_odd_books(modality, extract, values))
+
+
+def _copy(book: Book, **changes: Any) -> Book:
+    parts = {name: getattr(book, name) for name in ("text", "cover", "title", "author")}
+    return Book(**parts | changes)
+
+
+def _extracted(modality: Modality, fit: State, books: list[Book]) -> list[Feature | str | None]:
+    return [
+        describe(each)
+        if isinstance(each, BaseException)
+        else Counts.of_arrays(each.keys, each.counts)
+        if isinstance(each, Counts)
+        else each
+        for each in Extractor(modality, fit.copy)(books)
+    ]
+
+
+def _corpus_fit(modality: Modality, books: Sequence[Book]) -> State:
+    with trying(modality, "fails in its corpus fit."):
+        fits: Mapping[str, State] = loose.corpus_fits({modality.name: modality}, books)
+    return saved_and_read(modality, fits[modality.name]) if fits else {}
+
+
+def _same(first: object, second: Outcome) -> bool:
+    if isinstance(first, Counts) and isinstance(second, Counts):
+        return np.array_equal(first.keys, second.keys) and np.allclose(first.counts, second.counts)
+    one, other = (getattr(each, "values", None) for each in (first, second))
+    if one is None or other is None:
+        return first is None and second is None
+    # A network's sums fall in another order in another batch.
+    near = one.shape == other.shape and np.allclose(one, other, 1e-3, 1e-4, equal_nan=True)
+    return bool(near and vars(first)["names"] == vars(second)["names"])
+
+
+def _value(modality: Modality, extract: Extractor, book: Book, what: str) -> Feature | None:
+    (outcome,) = extract([book])
+    if isinstance(outcome, BaseException):
+        remedy = "Where a book has no value, give None; where one number is undefined, NaN."
+        raise AssertionError(
+            f"{modality.name} crashes on {what}: {describe(outcome)}. {remedy}"
+        ) from outcome
+    is_finite = not np.isinf(getattr(outcome, "values", 0)).any()
+    require(is_finite, modality, f"gives infinity for {what}. NaN stands for undefined.")
+    return outcome
+
+
+def _check_values(modality: Modality, extract: Extractor, books: Sequence[Book]) -> list[Any]:
+    values = [_value(modality, extract, _copy(book), "an ordinary book") for book in books]
+    require(present_in(values)[1], modality, "has no value for any book. Pass books=[...].")
+    again = [extract([_copy(book)])[0] for book in books[::-1]][::-1]
+    fault = (
+        "is not deterministic: a book gets another value the second time. Seed it for each book."
+    )
+    require(all(map(_same, again, values)), modality, fault)
+    batch = extract(list(map(_copy, books)))
+    require(all(map(_same, batch, values)), modality, "gives other values in a batch than alone.")
+    _check_shapes(modality, values, "ordinary books")
+    return values
+
+
+def _check_shapes(modality: Modality, values: Sequence[Feature | None], what: str) -> None:
+    shapes = {
+        (
+            type(each),
+            *(() if isinstance(each, Counts) else (each.values.shape[-1], *(each.names or ()))),
+        )
+        for each in values
+        if each is not None
+    }
+    remedy = "Give every book the same kind and features, with NaN where one is undefined."
+    require(len(shapes) == 1, modality, f"changes its shape or its names for {what}. {remedy}")
+
+
+def _check_odd_books(modality: Modality, extract: Extractor, usual: list[Any]) -> list[Any]:
+    odd = []
+    for what, text in _ODD_BOOKS.items():
+        odd.append(
+            _value(modality, extract, Book(text), f"a book of {what}, with no cover or title")
+        )
+        _check_shapes(modality, [*usual, odd[-1]], f"a book of {what}")
+    return odd
+
+
+def _check_parts_read(modality: Modality, extract: Extractor, book: Book, value: Outcome) -> None:
+    others = {"text": "Something else.", "cover": None, "title": "Another", "author": "Nobody"}
+    for part in (part for part in others if part not in modality.reads):
+        (changed,) = extract([_copy(book, **{part: others[part]})])
+        require(_same(changed, value), modality, f"uses the {part}, which `reads` leaves out.")
+
+
+def _check_encoder(modality: Modality, values: list[Any], odd: list[Any]) -> None:
+    """The default encoders are booklens's own to test."""
+    if modality.encoder() is None:
+        return
+    training, kind = values * 4, kind_of(modality.name, present_in(values)[1])
+    labels = np.arange(len(training)) // 2 % 2
+    genres = np.arange(len(training)) % 2
+    outcomes = Outcomes(labels, labels.astype(np.float64) + 3, genres, genres, 2)
+    with trying(modality, "has an encoder that fails."):
+        first, second = (
+            fitted(modality.name, encoder_for(None, modality, kind), training, outcomes, 0)[0]
+            for _ in range(2)
+        )
+        rows, again = (_dense(part, values + odd) for part in (first, second))
+    require(np.allclose(rows, again, atol=1e-5), modality, "has an encoder that ignores its seed.")
+    restored = replace(first, encoder=encoder_for(None, modality, kind))
+    with trying(modality, "has an encoder that needs more than its `state`."):
+        restored.encoder.state = saved_and_read(modality, first.encoder.state)
+        is_same = np.allclose(rows, _dense(restored, values + odd), atol=1e-5)
+    require(is_same, modality, "has an encoder that gives other rows once it is saved.")
+
+
+def _dense(part: Any, values: list[Any]) -> Any:
+    rows = part.transform("The encoder", values).values
+    return rows.toarray() if sparse.issparse(rows) else rows

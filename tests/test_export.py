@@ -1,0 +1,56 @@
+import numpy as np
+import pandas as pd
+import pytest
+import scipy
+from sklearn.feature_extraction.text import CountVectorizer
+
+import booklens
+from booklens.errors import UsageError
+from helpers import edit_manifest
+
+
+def test_counts_equal_scikit_learns_in_every_format(small, tmp_path):
+    booklens.extract(small, "char3", isolate=False)
+    texts = [record.source.open().running_text for record in booklens.Corpus(small)]
+    counter = CountVectorizer(analyzer="char", ngram_range=(3, 3))
+    counts = counter.fit_transform(texts).toarray()
+    expected = pd.DataFrame(counts, columns="char3:" + counter.get_feature_names_out())
+    for suffix in ("csv", "parquet", "npz", "mtx"):
+        booklens.export(small, out=tmp_path / f"out.{suffix}", top=5000)
+    arrays, mtx = np.load(tmp_path / "out.npz"), scipy.io.mmread(tmp_path / "out.mtx").toarray()
+    ids, names = (pd.read_csv(tmp_path / f"out.{each}.csv").iloc[:, 0] for each in ("ids", "names"))
+    for table in (
+        pd.read_csv(tmp_path / "out.csv", index_col="id"),
+        pd.read_parquet(tmp_path / "out.parquet").set_index("id"),
+        pd.DataFrame(
+            scipy.sparse.load_npz(tmp_path / "out.npz").toarray(), arrays["ids"], arrays["names"]
+        ),
+        pd.DataFrame(mtx, ids, names),
+    ):
+        assert list(table.index) == [f"book-{number:03}" for number in range(12)]
+        assert table.shape == expected.shape
+        np.testing.assert_array_equal(table[expected.columns], expected)
+
+
+def test_a_table_is_the_frame_and_its_ids_stay_text(extracted, cli):
+    edit_manifest(
+        extracted, lambda row: {**row, "id": "=" + row["title"]} if "-00" in row["path"] else None
+    )
+    booklens.extract(extracted, "density,unigram", isolate=False)
+    run = cli("export", "--out", "table.csv", "--top", 5, cwd=extracted)
+    assert "unigram: 5 features, without" in run.stderr
+    table = pd.read_csv(extracted / "table.csv", index_col="id")
+    assert table.index[0] == "'=Book 0"
+    frame = booklens.features(extracted, "density,unigram", top=5)
+    assert list(table.columns) == list(frame.columns)
+    np.testing.assert_allclose(table, frame)
+
+
+def test_an_export_spares_other_tables(extracted):
+    (extracted / "mine.csv").write_text("id,path\n")
+    for name in ("books.csv", "mine.csv", "table.xls"):
+        with pytest.raises(UsageError):
+            booklens.export(extracted, out=extracted / name)
+    for _ in range(2):
+        booklens.export(extracted, "rnn", out=extracted / "table.csv")
+    assert pd.read_csv(extracted / "table.csv").shape == (120, 13)
