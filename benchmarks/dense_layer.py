@@ -1,7 +1,6 @@
-"""Genre attention over char5, trained in the span of the books and with a dense first layer.
+"""Is the span as accurate as a dense first layer? Both are cross-validated over char5.
 
-Both run as whole `booklens fuse` processes for the same fits and epochs. With --accuracy, both are
-also cross-validated on the same folds, each stopping early by its own validation loss.
+With --as-booklens, this is the command line itself, with the dense layer.
 """
 
 import json
@@ -9,10 +8,8 @@ import sys
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-import numpy as np
-
 import booklens
-from harness import BOOKLENS, measure, parser_for, say_machine
+from harness import BOOKLENS, measure, parser_for
 
 DENSE = (sys.executable, __file__, "--as-booklens")
 
@@ -28,22 +25,12 @@ def run_with_a_dense_layer() -> None:
     main()
 
 
-def compare(corpus: Path, store: str, accuracy: bool) -> None:
+def compare(corpus: Path, store: str) -> None:
     common = (corpus, "--store", store, "--plugins", "char5")
     measure(*BOOKLENS, "extract", *common)
-    common += ("--method", "genre-attention", "--json")
-    default = measure(*BOOKLENS, "fuse", *common)
-    stopped = booklens.load_model(json.loads(default.output)["model"]).method.state["epochs"]
-    epochs = round(float(np.mean(stopped)))
-    print(f"by default: {default}; its {len(stopped)} fits ran {stopped} epochs")
-    fixed = [f"--set=genre-attention.{option}={epochs}" for option in ("epochs", "patience")]
-    ours, dense = (measure(*program, "fuse", *common, *fixed) for program in (BOOKLENS, DENSE))
-    print(
-        f"{epochs} epochs: span {ours}; dense {dense}; {dense.seconds / ours.seconds:.1f}x",
-        flush=True,
-    )
-    for name, program in {"span": BOOKLENS, "dense": DENSE}.items() if accuracy else ():
-        (scores,) = json.loads(measure(*program, "evaluate", *common).output)
+    for name, program in {"span": BOOKLENS, "dense": DENSE}.items():
+        run = measure(*program, "evaluate", *common, "--method", "genre-attention", "--json")
+        (scores,) = json.loads(run.output)
         for metric in ("weighted_f1", "auc"):
             low, high = scores["intervals"][metric]
             print(f"{name} {metric}: {scores[metric]:.3f} ({low:.3f}-{high:.3f})", flush=True)
@@ -52,9 +39,6 @@ def compare(corpus: Path, store: str, accuracy: bool) -> None:
 if "--as-booklens" in sys.argv:
     run_with_a_dense_layer()
 else:
-    parser = parser_for(__doc__)
-    parser.add_argument("--accuracy", action="store_true")
-    arguments = parser.parse_args()
-    say_machine()
+    corpus = parser_for(__doc__).parse_args().corpus
     with TemporaryDirectory() as scratch:
-        compare(arguments.corpus, scratch, arguments.accuracy)
+        compare(corpus, scratch)

@@ -25,7 +25,7 @@ class Run:
         return f"{self.seconds:.2f} s, {self.gigabytes:.2f} GB"
 
 
-def measure(*command: object) -> Run:
+def measure(*command: object, statuses: tuple[int, ...] = (0,)) -> Run:
     peak, finished = 0, threading.Event()
 
     def watch(root: psutil.Process) -> None:
@@ -41,7 +41,7 @@ def measure(*command: object) -> Run:
     output, _ = process.communicate()
     seconds = time.perf_counter() - started
     finished.set()
-    if process.returncode:
+    if process.returncode not in statuses:
         sys.exit(f"{command} ended with status {process.returncode}.")
     return Run(seconds, peak / 1e9, output)
 

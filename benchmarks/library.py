@@ -39,7 +39,8 @@ def fused(folder: Path, method: str, solver: str) -> str:
     found = json.loads(run.output)
     low, high = found["intervals"]["auc"]
     best = max(each["auc"] for each in found["baselines"].values())
-    return f"{method}, {solver}: {run}, AUC {found['auc']:.3f} ({low:.3f}-{high:.3f}), baseline {best:.3f}"
+    auc = f"AUC {found['auc']:.3f} ({low:.3f}-{high:.3f})"
+    return f"{method}, {solver}: {run}, {auc}, best baseline {best:.3f}"
 
 
 if __name__ == "__main__":

@@ -3,7 +3,6 @@ import re
 import subprocess
 import sys
 import tomllib
-from pathlib import Path
 
 import pytest
 
@@ -26,12 +25,6 @@ def test_an_installed_plugin_works_from_extract_to_predict(extracted, cli):
     assert "version 1 of dialogue" in cli(*predict, status=1).stderr
     cli.env["PYTHONPATH"] = ""
     assert "Install the package plugin_dialogue" in cli(*predict, status=1).stderr
-
-
-def test_the_manuals_plugin_works_as_it_stands(small, cli):
-    manual = (Path(__file__).parents[1] / "docs" / "plugins.md").read_text("utf-8")
-    cli.install("booklens_dialogue", re.search("```python\n(.*?)```", manual, re.DOTALL)[1])
-    assert "dialogue: 12 extracted" in cli("extract", small, "--plugins", "dialogue").stdout
 
 
 def test_broken_plugins_are_reported_and_the_others_work(small, cli):

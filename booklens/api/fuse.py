@@ -107,10 +107,11 @@ def fuse(
 
     with using(device):
         model = fitter.fit(tuned(methods[0], fitter) if tune else methods[0])
+        said = fitter.predict(model) if len(test) else None
     for name, recipe in model.recipes.items():
         if recipe.fit_key:
             model.corpus_fits[name] = found.read_fit(recipe.fit_key)["state"]
-    result = result_of(model, held_out(train, test), fitter.predict(model)) if len(test) else None
+    result = result_of(model, held_out(train, test), said) if said else None
 
     model.profile = Profile.learned(model, train, fitter.encoded(model), result).as_state()
     # Another experiment gets another name, so that a command printed earlier keeps its model.

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cache
 
 import numpy as np
 
@@ -49,10 +50,10 @@ class Norms:
     def learned(cls, books: Dataset) -> "Norms":
         genres = np.array(books.genres)
         groups = {genre: genres == genre for genre in books.genres} | {"": genres == genres}
-        measures, words = {}, {}
+        measures, words, values = {}, {}, cache(lambda name: list(books.values[name]))
         for measure in () if books.target.genres else registry().report_parts_of(Measure):
             if name := _stored_as(books, measure.modality):
-                column = np.array([measured(measure, value) for value in books.values[name]])
+                column = np.array([measured(measure, value) for value in values(name)])
                 measures[f"{measure.modality}/{measure.feature}"] = {
                     genre: [np.percentile(each, PERCENTILES) for each in classes]
                     for genre, rows in groups.items()
@@ -62,7 +63,7 @@ class Norms:
                 }
         for source in registry().report_parts_of(WordCounts):
             if name := _stored_as(books, source.modality):
-                words = _word_rates(books.values[name], groups)
+                words = _word_rates(values(name), groups)
         return cls(measures, words)
 
     def spreads(self, measure: Measure, genre: str) -> tuple[str, list[Dense]] | None:

@@ -10,7 +10,7 @@ from booklens.cli.output import say, say_json, working
 
 
 def predict(
-    books: Annotated[list[Path], Argument(metavar="BOOK...", help="Files, folders or manifests.")],
+    books: Annotated[list[Path], Argument(metavar="BOOK", help="Files, folders or manifests.")],
     genre: shared.Genre = None,
     model: shared.ModelPath = None,
     out: Annotated[Path | None, Option(metavar="FILE.csv", help="Write a ranked table.")] = None,

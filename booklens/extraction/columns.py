@@ -4,7 +4,6 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
-from booklens.errors import StoreError
 from booklens.plugin.features import Feature
 from booklens.store.store import Store
 
@@ -20,11 +19,11 @@ def are_many(books: int) -> bool:
 
 @dataclass(frozen=True)
 class StoredColumn(Sequence[Feature | None]):
-    """`places` has each book's id and its value's fingerprint, or None where it has no value."""
+    """`places` has each book's id and its value's kind and checksum, or None."""
 
     store: Store
     name: str
-    places: Sequence[tuple[str, str] | None]
+    places: Sequence[tuple[str, str, str] | None]
 
     def __len__(self) -> int:
         return len(self.places)
@@ -34,10 +33,7 @@ class StoredColumn(Sequence[Feature | None]):
             return replace(self, places=self.places[index])
         if (place := self.places[index]) is None:
             return None
-        entry = self.store.read(place[0], [self.name]).get(self.name)
-        if entry is None or entry.attributes["fingerprint"] != place[1]:
-            raise StoreError(f"{self.store.path(place[0])} changed meanwhile. Run this again.")
-        return entry.feature
+        return self.store.value(place[0], self.name, *place[1:])
 
 
 def taken(column: Column, rows: Iterable[int]) -> Column:

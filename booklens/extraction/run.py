@@ -1,7 +1,7 @@
 """Deciding what the store lacks, and having it made."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from booklens.corpus.corpus import Corpus
 from booklens.display import Displayed, Table
@@ -10,6 +10,7 @@ from booklens.extraction.cluster import Cluster
 from booklens.extraction.recipe import Recipe
 from booklens.extraction.tasks import ExtractTask, Failure, FitTask, Job
 from booklens.extraction.workers import Workers
+from booklens.plugin.registry import registry
 from booklens.plugin.resources import ensure_all
 from booklens.progress import notes
 from booklens.store.store import Store
@@ -55,6 +56,11 @@ def fill_store(
     workers: Workers | Cluster,
     refit: bool = False,
 ) -> Extraction:
+    is_built_in = all(
+        registry().modalities.package_of(r.modality.name) == "booklens" for r in recipes
+    )
+    if len(corpus) == 1 and is_built_in and isinstance(workers, Workers):
+        workers = replace(workers, isolate=False)  # a worker would only double the start-up
     try:
         return _fill(corpus, store, recipes, workers, refit)
     finally:

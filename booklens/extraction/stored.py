@@ -92,7 +92,7 @@ class StoredFeatures:
         if not self._lazy:
             return [entry.feature if entry else None for entry in entries]
         places = [
-            (record.id, entry.attributes["fingerprint"]) if entry else None
+            (record.id, entry.attributes["kind"], entry.attributes["checksum"]) if entry else None
             for record, entry in zip(self.records, entries, strict=True)
         ]
         return StoredColumn(self.store, recipe.name, places)

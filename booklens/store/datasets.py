@@ -47,18 +47,21 @@ def write_entry(file: h5py.File, name: str, entry: Entry) -> None:
 
 
 def read_entry(file: h5py.File, name: str, with_value: bool = True) -> Entry:
-    dataset = file[name]
-    attributes = dict(dataset.attrs)
-    if not with_value:
-        return Entry(None, attributes)
-    array = hdf5.verified(dataset, attributes["checksum"])
+    attributes = dict(file[name].attrs)
+    value = (
+        read_value(file, name, attributes["kind"], attributes["checksum"]) if with_value else None
+    )
+    return Entry(value, attributes)
+
+
+def read_value(file: h5py.File, name: str, kind: str, checksum: str) -> Feature | None:
+    array = hdf5.verified(file[name], checksum)
     names = json.loads(file[_names_of(name)][()]) if _names_of(name) in file else None
-    match attributes["kind"]:
+    match kind:
         case "counts":
-            counts = Counts.of_arrays(array["key"].copy(), array["count"].copy(), names)
-            return Entry(counts, attributes)
+            return Counts.of_arrays(array["key"].copy(), array["count"].copy(), names)
         case "vector":
-            return Entry(Vector(array, names), attributes)
+            return Vector(array, names)
         case "sequence":
-            return Entry(Sequence(array, names), attributes)
-    return Entry(None, attributes)
+            return Sequence(array, names)
+    return None

@@ -11,11 +11,12 @@ import h5py
 import numpy as np
 from filelock import FileLock
 
-from booklens.errors import DamagedFileError
+from booklens.errors import DamagedFileError, StoreError
 from booklens.files import digest, replacing
 from booklens.plugin.encoder import State
+from booklens.plugin.features import Feature
 from booklens.store import hdf5
-from booklens.store.datasets import Entry, read_entry, write_entry
+from booklens.store.datasets import Entry, read_entry, read_value, write_entry
 from booklens.store.states import read_state, write_state
 
 _LONGEST_NAME = 80
@@ -57,6 +58,16 @@ class Store:
                 for name in held
                 if names is None or name in names
             }
+
+    def value(self, book_id: str, name: str, kind: str, checksum: str) -> Feature | None:
+        """A value whose attributes are known already: they take longer to read than it does."""
+        with self._reading(book_id) as file:
+            try:
+                return read_value(file, name, kind, checksum)
+            except ValueError:
+                if file[name].attrs["checksum"] == checksum:
+                    raise
+        raise StoreError(f"{self.path(book_id)} was extracted anew meanwhile. Run this again.")
 
     def write(self, book_id: str, entries: Mapping[str, Entry]) -> None:
         """Add or replace modalities. A kill leaves the old file or the new; writers take turns."""

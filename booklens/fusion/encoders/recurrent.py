@@ -41,11 +41,12 @@ class ChunkReader(nn.Module):
 
     def forward(self, chunks: Sequence[Steps]) -> Tensor:
         """Each chunk's last hidden state."""
-        lengths = torch.tensor([len(chunk) for chunk in chunks])
+        device = self.mean.device
+        lengths = torch.tensor([len(chunk) for chunk in chunks]).to(device)
         steps = nn.utils.rnn.pad_sequence([torch.tensor(chunk) for chunk in chunks])
-        steps = steps.float().to(self.mean.device)
+        steps = steps.float().to(device)
         states, _ = self.gru(steps.sub_(self.mean).mul_(self.factor).nan_to_num_(0, 0, 0))
-        last: Tensor = states[lengths - 1, torch.arange(len(chunks))]
+        last: Tensor = states[lengths - 1, torch.arange(len(chunks)).to(device)]
         return last
 
     @torch.no_grad()
@@ -87,7 +88,7 @@ def train(
                     for row, at in zip(rows, starts, strict=True)
                 ]
                 outputs = network.heads(nn.functional.dropout(network(chunks), options.dropout))
-                loss = objective(outputs, torch.from_numpy(rows))
+                loss = objective(outputs, torch.from_numpy(rows).to(outputs.device))
                 optimiser.zero_grad()
                 loss.backward()
                 nn.utils.clip_grad_norm_(network.parameters(), 1.0)

@@ -1,6 +1,7 @@
 """Genre-aware multiple-kernel regression."""
 
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 
 import numpy as np
 import scipy
@@ -108,6 +109,10 @@ def _streamed(
     rows = sample_of(inputs, outcomes, SAMPLE_BOOKS)
     sample = {name: each.take(rows) for name, each in inputs.items()}
     weights = _evidence(sample, outcomes.take(rows), targets[rows])[1].best_weights()
+    # A kernel of next to no weight would cost as much time as any other.
+    totals = weights.shared + weights.own.max(1)
+    counts = totals > 1e-3 * totals.sum()
+    weights = replace(weights, shared=weights.shared * counts, own=weights.own * counts[:, None])
     kernels = [StreamedKernel(inputs[name], radial) for name, radial in _kinds(inputs)]
     scaled = np.column_stack([weights.own, weights.shared]) * [[each.scale] for each in kernels]
     constant = [*[weights.offset] * outcomes.genre_count, 0]

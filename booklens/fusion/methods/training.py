@@ -35,11 +35,13 @@ def train(
     patience: int,
 ) -> int:
     """Leave the network as it was at its lowest validation loss. Gives the epochs that were run."""
-    optimiser = torch.optim.Adam(network.parameters(), learning_rate, fused=True)
+    device = examples.genre.device
+    rows, validation = rows.to(device), validation.to(device)
+    optimiser = torch.optim.Adam(network.parameters(), learning_rate, fused=device.type == "cpu")
     best_loss, best_epoch, best_weights = torch.inf, 0, copy.deepcopy(network.state_dict())
     for epoch in range(1, epochs + 1):
         network.train()
-        for batch in rows[torch.randperm(len(rows))].split(batch_size):
+        for batch in rows[torch.randperm(len(rows)).to(device)].split(batch_size):
             optimiser.zero_grad()
             examples.objective(examples.outputs(network, batch), batch).backward()
             optimiser.step()

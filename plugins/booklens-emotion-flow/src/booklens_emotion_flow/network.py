@@ -24,8 +24,9 @@ class FlowNetwork(nn.Module):
 
     def forward(self, books: Sequence[Rows]) -> Tensor:
         """Each book's vector: its steps' states, weighted by attention."""
-        steps = rnn.pack_sequence(list(map(torch.from_numpy, books)), enforce_sorted=False)
-        h, lengths = rnn.pad_packed_sequence(self.gru(steps.to(str(self.v.weight.device)))[0], True)
+        there = [torch.from_numpy(book).to(self.v.weight.device) for book in books]
+        steps = rnn.pack_sequence(there, enforce_sorted=False)
+        h, lengths = rnn.pad_packed_sequence(self.gru(steps)[0], True)
         is_padding = (torch.arange(h.shape[1]) >= lengths[:, None]).to(h.device)
         alpha = self.v(selu(self.W_a(h))).masked_fill(is_padding[..., None], -1e9).softmax(1)
         r: Tensor = (alpha * h).sum(1)
