@@ -45,7 +45,7 @@ def read_study(folder: Path) -> Study:
     if not path.is_file() or not path.stat().st_size:
         return Study()
     try:
-        typed = tomllib.loads("\n".join(read_plain(path).splitlines()))
+        typed = tomllib.loads("\n".join(read_plain(path).replace("\xa0", " ").splitlines()))
     except tomllib.TOMLDecodeError as error:
         hint = ' Text needs "straight quotes".' if "Invalid value" in str(error) else ""
         raise CorpusError(f"{path} is not TOML: {error}.{hint}") from None

@@ -146,13 +146,7 @@ class Result(Displayed):
             ("auc", "AUC") if np.isfinite(self.scores["auc"].value) else ("accuracy", "accuracy")
         )
         best, gain = self.gain(metric)
-        finding = (
-            "gains"
-            if gain.low > 0
-            else "shows no clear gain"
-            if gain.value > 0
-            else "gains nothing"
-        )
+        finding = summary.finding(gain)
         return f"{self.method} {finding} over the best baseline ({best}): {title} {gain.signed()}."
 
     def against(self, other: Result) -> Difference:

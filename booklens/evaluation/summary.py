@@ -7,6 +7,7 @@ from itertools import combinations
 from typing import TYPE_CHECKING
 
 from booklens.display import Table
+from booklens.scoring.metrics import Estimate
 
 if TYPE_CHECKING:
     from booklens.evaluation.results import Difference, Result, Scores
@@ -19,6 +20,10 @@ _TITLES = {
     "mse": "MSE",
 }
 _RARE = 0.25
+
+
+def finding(gain: Estimate) -> str:
+    return "gains" if gain.low > 0 else "shows no clear gain" if gain.value > 0 else "gains nothing"
 
 
 def _rows(corner: str, rows: Mapping[str, Scores], metrics: Sequence[str]) -> Table:
@@ -55,12 +60,16 @@ def _differences(corner: str, differences: Mapping[str, Difference]) -> Table:
     return [[corner, "weighted F1", "AUC", "McNemar's p"], *rows]
 
 
-def details(results: Sequence[Result]) -> list[Table]:
+def details(results: Sequence[Result]) -> list[Table | str]:
     """Paired differences, ablations and learning curves, where there are any."""
     pairs = {f"{a.method} over {b.method}": a.against(b) for a, b in combinations(results, 2)}
-    tables = [_differences("paired difference", pairs)]
+    tables: list[Table | str] = [_differences("paired difference", pairs)]
     for result in results:
         tables.append(_differences(f"what each adds to {result.method}", result.ablation))
+        tables += [
+            f"With {name}, {result.method} {finding(each.auc)}."
+            for name, each in result.ablation.items()
+        ]
         if result.curve:
             rows = {str(n): each.scores for n, each in [*result.curve.items(), ("all", result)]}
             tables.append(_rows(f"sentences read by {result.method}", rows, ["weighted_f1", "auc"]))

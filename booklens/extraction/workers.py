@@ -1,5 +1,6 @@
 """Running tasks in local processes, so that a crash costs only the work that caused it."""
 
+import atexit
 import os
 import signal
 import threading
@@ -94,8 +95,10 @@ def _run_in_workers(
                     failures += task.failed(CRASH)
                     advance(len(task))
     finally:
-        for worker in idle + [worker for worker, _ in busy.values()]:
+        for worker, _ in busy.values():
             worker.shutdown(kill_workers=True)
+        for worker in idle:
+            worker.shutdown(kill_workers=bool(waiting or busy))
     return failures
 
 
@@ -141,4 +144,5 @@ def _follow_parent(pid: int) -> None:
 
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     os.dup2(2, 1)
+    atexit.register(os._exit, 0)  # after the plugins' own clean-up, and before a slow teardown
     threading.Thread(target=watch, daemon=True).start()

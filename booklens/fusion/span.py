@@ -11,7 +11,7 @@ from booklens.plugin.encoder import Matrix
 from booklens.plugin.method import Input
 from booklens.scoring.folds import Rows, evenly
 
-LANDMARKS = 2_000
+LANDMARKS = 3_000
 
 
 @dataclass(frozen=True)

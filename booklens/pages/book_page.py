@@ -19,6 +19,7 @@ def write_book_page(path: Path, judge: Judge, new: Assessment, old: Assessment |
         path,
         "report.html",
         model=judge.model,
+        model_name=Path(judge.model.name).name,  # its folder is no business of the page's readers
         profile=judge.profile,
         new=new,
         old=old,

@@ -1,11 +1,15 @@
 """A digest of a component's code, so that editing it makes its stored features stale."""
 
+import inspect
+import re
+from pathlib import Path
 from types import CodeType, FunctionType
 from typing import Any
 
 import numpy as np
 
 from booklens.files import digest, json_digest
+from booklens.plugin.options import Option
 
 
 def code_digest(component: object) -> str:
@@ -32,9 +36,8 @@ def code_digest(component: object) -> str:
             seen.add(id(value))
             kept.append(value)
             return described(tuple(value.items() if isinstance(value, dict) else value))
-        value = getattr(value, "__wrapped__", getattr(value, "fget", value))
         if not isinstance(value, type | FunctionType):
-            return described(getattr(value, "pattern", None) or getattr(value, "default", None))
+            return described(_content(value))
         if str(value.__module__).partition(".")[0] != package:
             return value.__qualname__
         seen.add(id(value))
@@ -47,6 +50,17 @@ def code_digest(component: object) -> str:
 
     kept: list[Any] = []  # so that no id in `seen` is used again
     return json_digest(described((type(component), vars(component))))
+
+
+def _content(value: Any) -> Any:
+    """What counts of any other object. Asking one for an attribute might make it load a corpus."""
+    if isinstance(value, property | classmethod | staticmethod):
+        return value.fget if isinstance(value, property) else value.__func__
+    if isinstance(value, re.Pattern | Path | Option):
+        return value.default if isinstance(value, Option) else str(getattr(value, "pattern", value))
+    if type(value).__name__ in ("DataFrame", "Series") and hasattr(value, "to_csv"):
+        return digest(value.to_csv().encode())
+    return inspect.getattr_static(value, "__wrapped__", None)
 
 
 def _is_pythons(name: str, member: object) -> bool:

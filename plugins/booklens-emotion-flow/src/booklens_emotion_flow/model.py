@@ -17,7 +17,7 @@ Rows = NDArray[Any]
 
 class FlowOptions:
     hidden = booklens.Option(32, "Units in each direction", least=1)
-    epochs = booklens.Option(30, "Passes over the books", least=1)
+    epochs = booklens.Option(8, "Passes over the books", least=1)
     learning_rate = booklens.Option(0.003, "Adam's step size", least=0, below=1)
     dropout = booklens.Option(
         0.5, "Share of the book's vector dropped in training", least=0, below=1
