@@ -16,7 +16,7 @@ def compare(
 ) -> None:
     columns = [name for name in COLUMNS if name != without]
     write_csv(folder / "books.csv", columns, ([row.get(name) for name in columns] for row in rows))
-    booklens.extract(folder).check()
+    booklens.extract(folder, "unigram,bigram,char5").check()
     results = booklens.evaluate(folder, METHODS, **options)
     best, _ = results[0].gain("auc")
     scores = "; ".join(f"{result.method} {result.scores['auc']}" for result in results)

@@ -13,7 +13,7 @@ import booklens
 from booklens.files import write_csv
 from booklens.plugin.registry import registry
 
-# In cross-validation the other default modalities get no weight, and rarer words add nothing.
+# In cross-validation the word pairs get no weight, and rarer words add nothing.
 PLUGINS, OPTIONS = "unigram,prose", {"unigram.min_books": 10}
 MOST_BYTES, MOST_AUC_LOST = 15_000_000, 0.01
 HERE = Path(__file__).parent

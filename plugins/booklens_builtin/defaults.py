@@ -7,7 +7,7 @@ import booklens
 
 @booklens.hookimpl
 def booklens_default_modalities() -> list[str]:
-    return ["unigram", "bigram", "char5", "prose"]
+    return ["unigram", "bigram", "prose"]
 
 
 @booklens.hookimpl

@@ -4,7 +4,6 @@ import re
 import unicodedata
 from collections.abc import Sequence
 from dataclasses import dataclass
-from itertools import repeat
 from typing import Any
 
 import numpy as np
@@ -12,7 +11,7 @@ from numpy.typing import NDArray
 
 import booklens
 
-_MOST_WORDS_KEPT = 500_000
+_SLOTS = 2**20
 _VOWELS = re.compile("[aeiouy]+")
 _SILENT = re.compile(
     "(?:[^aeiouyl]|[aeiouylr]l)e(?:ly|ful|less|ments?|ness)?$"  # make, lately; not table
@@ -128,19 +127,20 @@ class TextCounts:
         }
 
 
-_sizes_by_key: dict[int, int] = {}
+# A word's key, letters and syllables, in the slot that its key's last bits name.
+_known_sizes = np.zeros((_SLOTS, 3), np.int64)
 
 
 def _sizes(words: booklens.Counts) -> tuple[NDArray[np.int64], NDArray[np.int64]]:
     """Each word's letters and syllables. Only a word that no earlier book had is spelt out."""
-    if len(_sizes_by_key) > _MOST_WORDS_KEPT:
-        _sizes_by_key.clear()
-    packed = np.fromiter(map(_sizes_by_key.get, words.keys.tolist(), repeat(0)), np.int64)
-    new = words.keys[packed == 0]
-    found = [sum(map(str.isalnum, word)) << 32 | syllables(word) for word in words.names_of(new)]
-    packed[packed == 0] = found
-    _sizes_by_key.update(zip(new.tolist(), found, strict=True))
-    return np.divmod(packed, 1 << 32)
+    keys = words.keys.view(np.int64)
+    sizes = _known_sizes.take(keys % _SLOTS, axis=0)
+    new = np.flatnonzero(sizes[:, 0] != keys)
+    if spelt := words.names_of(words.keys[new]):
+        letters = [len(word) if word.isalnum() else sum(map(str.isalnum, word)) for word in spelt]
+        sizes[new] = np.column_stack([keys[new], letters, list(map(syllables, spelt))])
+        _known_sizes[keys[new] % _SLOTS] = sizes[new]
+    return sizes[:, 1], sizes[:, 2]
 
 
 class Readability(booklens.Modality):
