@@ -57,6 +57,11 @@ def listed(names: Names) -> list[str]:
     return found
 
 
+def inputs_named(plugins: Names) -> list[list[str]]:
+    """Each input's modalities, by their names in the store: "a+b=c" has a and b."""
+    return [[part.partition("=")[0] for part in word.split("+")] for word in listed(plugins)]
+
+
 def instances(names: Names | None) -> dict[str, Any]:
     """The components among the names, which may carry options of their own."""
     return {each.name: each for each in _each(names or ()) if isinstance(each, Component)}

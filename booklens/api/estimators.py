@@ -13,7 +13,7 @@ from sklearn.base import BaseEstimator, ClassifierMixin, TransformerMixin
 from sklearn.utils.multiclass import check_classification_targets
 from sklearn.utils.validation import check_consistent_length, check_is_fitted, column_or_1d
 
-from booklens.api.arguments import Names, Options, listed, options_by_name
+from booklens.api.arguments import Names, Options, inputs_named, options_by_name
 from booklens.api.extract import chosen_modalities
 from booklens.api.loading import methods_named
 from booklens.corpus.record import Record, plain_name
@@ -173,9 +173,10 @@ class BookClassifier(ClassifierMixin, _OnBooks):  # type: ignore[misc]
         check_classification_targets(y)
         (method,) = methods_named(self.method)
         values, options = self._extracted(shelf, method.name)
-        words = listed(registry().default_modalities if self.plugins is None else self.plugins)
-        joined = ["+".join(part.partition("=")[0] for part in word.split("+")) for word in words]
-        inputs = list(values) if "all" in words else joined
+        wanted = inputs_named(
+            registry().default_modalities if self.plugins is None else self.plugins
+        )
+        inputs = list(values) if ["all"] in wanted else list(map("+".join, wanted))
         recipes = {name: Recipe(name, each) for name, each in self.modalities_.items()}
         data = _dataset(shelf, genres, y, inputs=inputs, recipes=recipes, values=values)
         fitter = Fitter(data, data.take(np.arange(0)), options, self.random_state)

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import numpy as np
 
-from booklens.api.arguments import Names, Options, instances, listed, options_by_name
+from booklens.api.arguments import Names, Options, inputs_named, instances, listed, options_by_name
 from booklens.api.settings import fusion_options, with_study_options
 from booklens.corpus.corpus import Corpus
 from booklens.corpus.record import Record, plain_name
@@ -43,15 +43,13 @@ def stored_inputs(
     lazy: bool = False,
 ) -> tuple[StoredFeatures, list[str], dict[str, Recipe]]:
     """The store's features, the inputs that `plugins` asks for, and their modalities' recipes."""
-    wanted = listed((corpus.study.plugins or "all") if plugins is None else plugins)
-    joined = [
-        [part.partition("=")[0] for part in word.split("+")] for word in wanted if word != "all"
-    ]
+    wanted = inputs_named((corpus.study.plugins or "all") if plugins is None else plugins)
+    joined = [names for names in wanted if names != ["all"]]
     named = dict.fromkeys(name for names in joined for name in names)
     command = _extract_command(corpus, store)
-    stored = StoredFeatures(store, records, None if "all" in wanted else named, command, lazy)
+    stored = StoredFeatures(store, records, None if ["all"] in wanted else named, command, lazy)
     recipes = {}
-    if "all" in wanted:
+    if ["all"] in wanted:
         joined = [[name] for name in stored.names] + joined
         for name in (name for name in store.skipped() if name not in stored.names):
             notes.warning(f"Going on without {name}: it was extracted for no book.")
@@ -134,10 +132,8 @@ def configured_methods(
     concat_genre: bool | None,
 ) -> tuple[list[Method], dict[str, dict[str, object]]]:
     """The methods with their options set, and the options of each modality's encoder."""
-    names, modalities = (
-        [each.name for each in methods],
-        {n: r.modality for n, r in data.recipes.items()},
-    )
+    names = [method.name for method in methods]
+    modalities = {name: recipe.modality for name, recipe in data.recipes.items()}
     options = {**fusion_options(corpus, names, modalities), **(options or {})}
     settings = options_by_name(options, [*names, *modalities])
     if concat_genre is not None:

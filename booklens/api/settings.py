@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Mapping
 
-from booklens.api.arguments import listed
+from booklens.api.arguments import inputs_named
 from booklens.corpus.corpus import Corpus
 from booklens.errors import unknown
 from booklens.fusion.encoding import DEFAULT_ENCODERS
@@ -15,8 +15,7 @@ _FOR_ENCODER = "encoder."  # as in rnn.encoder.epochs, where the modality has su
 def _options(corpus: Corpus, in_use: Iterable[str]) -> Iterator[tuple[str, str, object]]:
     """Those of the names in use. One for a name that nothing has is a slip, and an error."""
     in_use = set(in_use)
-    words = listed(corpus.study.plugins) if corpus.study.plugins else []
-    variants = [part.partition("=")[0] for word in words for part in word.split("+")]
+    variants = [name for names in inputs_named(corpus.study.plugins or "all") for name in names]
     known = {*registry().modalities.offers, *registry().methods.offers, *variants, *in_use}
     for key, value in corpus.study.options.items():
         name, _, option = key.partition(".")

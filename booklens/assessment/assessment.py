@@ -22,6 +22,7 @@ from booklens.reading.source import Source
 from booklens.text.book import Book
 
 _NEIGHBOURS = 5
+_NO_TITLES = ("", "untitled", "unknown", "word document")  # as programs fill the field in
 
 
 @dataclass(frozen=True)
@@ -80,7 +81,7 @@ def assess(
 ) -> Assessment:
     """With `like`, the book is taken to have that one's genre and is scored for the same class."""
     book, profile = source.open(), judge.profile
-    title = book.title or source.path.stem
+    title = source.path.stem if book.title.lower() in _NO_TITLES else book.title
     reading = judge.read([book], [source])
     if reading.faults:
         raise ReadError(f"There can be no report on {source.path}. {reading.faults[0]}")

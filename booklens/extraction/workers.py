@@ -145,6 +145,7 @@ def _follow_parent(pid: int) -> None:
 
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     os.dup2(2, 1)
+    sys.stdout = sys.stderr  # which holds nothing back when the process ends
     # loky would take a loaded network for a leak, warn, and start the worker anew.
     loky.process_executor._MAX_MEMORY_LEAK_SIZE = sys.maxsize
     atexit.register(os._exit, 0)  # after the plugins' own clean-up, and before a slow teardown

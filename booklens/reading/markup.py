@@ -8,76 +8,21 @@ from booklens.plugin.reader import Document, Reader
 from booklens.reading.plain import read_plain
 
 _BLOCKS = frozenset(
-    [
-        "address",
-        "article",
-        "blockquote",
-        "body",
-        "caption",
-        "center",
-        "dd",
-        "div",
-        "dl",
-        "dt",
-        "footer",
-        "h1",
-        "h2",
-        "h3",
-        "h4",
-        "h5",
-        "h6",
-        "header",
-        "hgroup",
-        "hr",
-        "li",
-        "main",
-        "ol",
-        "p",
-        "pre",
-        "section",
-        "table",
-        "tr",
-        "ul",
-    ]
+    """
+    address article blockquote body caption center dd div dl dt footer h1 h2 h3 h4 h5 h6 header
+    hgroup hr li main ol p pre section table tr ul
+    """.split()
 )
 _HEADINGS = {"h1", "h2", "h3"}
 _NO_TEXT = {"del", "figure", "head", "nav", "noscript", "rt", "script", "style", "svg", "template"}
 # Values of epub:type and of role; and, for whole pages, of an EPUB 2 guide's type.
 APPARATUS = frozenset(
-    [
-        "acknowledgements",
-        "acknowledgments",
-        "backlink",
-        "bibliography",
-        "colophon",
-        "contributors",
-        "copyright-page",
-        "cover",
-        "credits",
-        "endnote",
-        "endnotes",
-        "footnote",
-        "footnotes",
-        "halftitlepage",
-        "imprimatur",
-        "imprint",
-        "index",
-        "landmarks",
-        "loi",
-        "lot",
-        "noteref",
-        "notes",
-        "other-credits",
-        "page-list",
-        "pagebreak",
-        "pagelist",
-        "rearnote",
-        "rearnotes",
-        "seriespage",
-        "title-page",
-        "titlepage",
-        "toc",
-    ]
+    """
+    acknowledgements acknowledgments backlink bibliography colophon contributors copyright-page
+    cover credits endnote endnotes footnote footnotes halftitlepage imprimatur imprint index
+    landmarks loi lot noteref notes other-credits page-list pagebreak pagelist rearnote
+    rearnotes seriespage title-page titlepage toc
+    """.split()
 )
 # Publishers have no standard word for these, and name them in an id, a class or a file's name.
 NAMED_APPARATUS = re.compile(
