@@ -69,7 +69,7 @@ def _run_in_workers(
     workers = min(workers, len(tasks))
     waiting, failures = deque(tasks), []
     tried_twice: list[Task] = []
-    idle = [_start_worker(cores // workers) for _ in range(workers)]
+    idle = [start_worker(cores // workers) for _ in range(workers)]
     busy: dict[Future[list[Failure]], tuple[loky.ProcessPoolExecutor, Task]] = {}
     try:
         while waiting or busy:
@@ -86,7 +86,7 @@ def _run_in_workers(
                     advance(len(task))
                     continue
                 worker.shutdown()
-                idle.append(_start_worker(cores // workers))
+                idle.append(start_worker(cores // workers))
                 if len(pieces := task.pieces()) > 1:
                     waiting.extendleft(pieces)
                 elif not any(task is each for each in tried_twice):  # it may have been killed
@@ -122,13 +122,13 @@ def _interrupts_held() -> Iterator[None]:
         signal.pthread_sigmask(signal.SIG_SETMASK, before)
 
 
-def _start_worker(threads: int) -> loky.ProcessPoolExecutor:
+def start_worker(threads: int, **environment: str) -> loky.ProcessPoolExecutor:
     # loky starts a fresh interpreter on every system, and needs no `if __name__` guard in scripts.
     return loky.ProcessPoolExecutor(
         max_workers=1,
         initializer=_follow_parent,
         initargs=(os.getpid(),),
-        env=dict.fromkeys(_THREAD_LIMITS, str(max(threads, 1))),
+        env=dict.fromkeys(_THREAD_LIMITS, str(max(threads, 1))) | environment,
     )
 
 

@@ -6,11 +6,11 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
-from joblib.externals import loky
 
 from booklens.corpus.record import Record
 from booklens.errors import TrainingError, UsageError
 from booklens.extraction.recipe import Recipe
+from booklens.extraction.workers import start_worker
 from booklens.fusion.dataset import Dataset
 from booklens.fusion.encoders.dense import MeanPool
 from booklens.fusion.fitting import Fitter
@@ -51,7 +51,7 @@ def check_method(*methods: Method | type[Method]) -> None:
     check_imports(own)
     data = _planted()
     train, held = data.take(np.arange(_TRAINING)), data.take(np.arange(_TRAINING, len(data)))
-    with loky.ProcessPoolExecutor(1) as worker:
+    with start_worker(1) as worker:
         for method in own:
             elsewhere = worker.submit(_fitted_and_asked, method, train, held)
             with trying(method, "fails on ordinary books, some of which lack a modality."):

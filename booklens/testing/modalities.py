@@ -6,13 +6,13 @@ from dataclasses import replace
 from typing import Any
 
 import numpy as np
-from joblib.externals import loky
 from scipy import sparse
 
 from booklens.corpus.synthetic import sample_books
 from booklens.errors import describe
 from booklens.extraction import loose
 from booklens.extraction.extractor import Extractor, Outcome
+from booklens.extraction.workers import start_worker
 from booklens.fusion.encoding import encoder_for, fitted, kind_of, present_in
 from booklens.plugin.encoder import Outcomes, State
 from booklens.plugin.features import Counts, Feature
@@ -51,7 +51,7 @@ def check_modality(*modalities: Modality | type[Modality], books: Sequence[Book]
     books = books or sample_books()
     # Another hash seed shows up a result that depends on hash() or on the order of a set.
     seed = "2" if os.environ.get("PYTHONHASHSEED") == "1" else "1"
-    with loky.ProcessPoolExecutor(1, env={"PYTHONHASHSEED": seed}) as worker:
+    with start_worker(1, PYTHONHASHSEED=seed) as worker:
         for modality in own:
             fit = _corpus_fit(modality, books)
             with trying(
