@@ -1,4 +1,4 @@
-"""Representations that gensim learns from the corpus's own text."""
+"""Representations learned from the corpus's own text."""
 
 import booklens
 from booklens_builtin.embeddings.documents import ARCHITECTURES, Book2Vec

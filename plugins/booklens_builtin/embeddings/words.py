@@ -7,9 +7,14 @@ import numpy as np
 from numpy.typing import NDArray
 
 import booklens
-from booklens_builtin.embeddings.feeding import Pieces, dimension_names, frequencies
+from booklens_builtin.embeddings.teaching import Architecture, trained
 
 _MOST_PRETRAINED_WORDS = 300_000  # such files begin with the commonest
+BAG_OF_WORDS = Architecture(window=5, common=1e-3, has_books=False)
+
+
+def dimension_names(count: int) -> list[str]:
+    return [f"dimension {number + 1}" for number in range(count)]
 
 
 class _WordVectorOptions:
@@ -37,15 +42,10 @@ class WordVectors(_WordVectorOptions, booklens.CorpusFit):
     def _trained(
         self, books: Sequence[booklens.Book]
     ) -> tuple[NDArray[np.uint64], NDArray[np.float32]]:
-        from gensim.models import Word2Vec
-
-        counts = frequencies(books, self.min_count)
-        # gensim is repeatable only with one worker.
-        model = Word2Vec(vector_size=self.dimensions, min_count=1, workers=1, seed=0)
-        model.build_vocab_from_freq(counts)
-        pieces = Pieces(books, lambda tokens, _: tokens)
-        model.train(pieces, total_words=sum(counts.values()), epochs=self.epochs)
-        return np.array(model.wv.index_to_key, np.uint64), model.wv.vectors
+        keys, _, weights = trained(
+            BAG_OF_WORDS, books, self.dimensions, self.epochs, self.min_count
+        )
+        return keys, weights.context
 
     def _pretrained(self) -> tuple[NDArray[np.uint64], NDArray[np.float32]]:
         """Tokens are in lower case, so a word's commonest spelling stands for all."""
