@@ -57,17 +57,22 @@ def check_destination(path: Path) -> None:
         raise UsageError(f"Cannot write {path}: there is no folder {path.parent}. Create it first.")
 
 
-def check_csv_destination(path: Path, header: str) -> None:
+def check_table_destination(path: Path, header: str) -> None:
     """A manifest is CSV too: only a file that begins with the pattern `header` is written over."""
     check_destination(path)
-    if path.suffix.lower() != ".csv":
-        raise UsageError(f"The table is CSV. Name it so, as in {path.with_suffix('.csv')}.")
     if path.name.lower() == "books.csv":
         raise UsageError("books.csv is a manifest's name. Give the table another.")
-    if path.exists() and path.stat().st_size:
+    if path.is_file() and path.stat().st_size:
         with path.open(encoding="utf-8-sig", errors="replace") as file:
             if not re.match(header, file.read(200)):
                 raise UsageError(f"{path} is there already, and is another table. Name a new file.")
+
+
+def check_csv_destination(path: Path, header: str) -> None:
+    """The same, where the name must say that it is CSV."""
+    if path.suffix.lower() != ".csv" and not path.is_dir():
+        raise UsageError(f"The table is CSV. Name it so, as in {path.with_suffix('.csv')}.")
+    check_table_destination(path, header)
 
 
 def is_our_page(path: Path) -> bool:

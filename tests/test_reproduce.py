@@ -1,8 +1,11 @@
+import shutil
 import time
+from functools import partial
 
 import pytest
 
 import booklens
+from booklens.errors import UsageError
 from booklens.plugin.registry import registry
 from helpers import edit_manifest, read_csv
 
@@ -53,3 +56,21 @@ def test_a_cell_is_what_fuse_gives_and_follows_the_labels(extracted):
             == booklens.fuse(extracted, "elastic-net", "bigram").result.scores["mse"]
         )
         edit_manifest(extracted, lambda row: {**row, "rating": float(row["rating"]) - 0.2})
+
+
+def test_no_table_of_results_is_written_over_a_users_own(extracted):
+    shutil.copy(extracted / "books.csv", extracted / "sales.csv")
+    for name in ("books.csv", "sales.csv"):
+        path = extracted / name
+        before = path.read_bytes()
+        for call in (
+            partial(booklens.fuse, predictions=path),
+            partial(booklens.evaluate, predictions=path),
+            partial(booklens.reproduce, only="Word bigram", out=path.with_suffix(".md")),
+        ):
+            with pytest.raises(UsageError, match=name):
+                call(extracted)
+        assert path.read_bytes() == before
+    for _ in range(2):
+        booklens.fuse(extracted, "svm-st", "bigram", predictions=extracted / "said.csv")
+        booklens.reproduce(extracted, only="Word bigram", out=extracted / "ours.md")

@@ -11,13 +11,12 @@ from booklens.corpus.record import plain_name
 from booklens.errors import UsageError
 from booklens.evaluation.cross_validation import Protocol, Trial, cross_validate
 from booklens.evaluation.design import cells_of, draw_folds
-from booklens.evaluation.exports import write_predictions
+from booklens.evaluation.exports import check_predictions_file, write_predictions
 from booklens.evaluation.results import Results
 from booklens.extraction.cluster import Cluster, cluster_at
 from booklens.extraction.run import fill_store
 from booklens.extraction.stored import StoredFeatures
 from booklens.extraction.workers import Workers
-from booklens.files import check_destination
 from booklens.fusion.dataset import Dataset
 from booklens.store.store import Store
 
@@ -70,7 +69,7 @@ def evaluate(
         raise UsageError("A learning curve's numbers of sentences must be at least 1.")
     chosen = loading.methods_named(methods or study.method)
     if predictions:
-        check_destination(Path(predictions))
+        check_predictions_file(Path(predictions))
     records = [record for record in loading.labelled(corpus, target) if record.split != "test"]
     outcome = loading.target_of(target, threshold, records)
     data = loading.load_dataset(corpus, found, records, plugins, outcome, lazy=bool(scheduler))

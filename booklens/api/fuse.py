@@ -12,7 +12,7 @@ from booklens.assessment.profile import Profile
 from booklens.devices import using
 from booklens.display import Displayed, Table
 from booklens.errors import TrainingError, UsageError
-from booklens.evaluation.exports import as_json, write_predictions
+from booklens.evaluation.exports import as_json, check_predictions_file, write_predictions
 from booklens.evaluation.holdout import held_out, result_of
 from booklens.evaluation.results import Result
 from booklens.files import check_destination, json_digest
@@ -89,8 +89,10 @@ def fuse(
     if method and len(methods) > 1:
         raise UsageError("fuse trains one method. 'booklens evaluate' compares several.")
     target, threshold = loading.outcome_asked(corpus, target, threshold)
-    for destination in filter(None, (out, predictions)):
-        check_destination(Path(destination))
+    if out:
+        check_destination(Path(out))
+    if predictions:
+        check_predictions_file(Path(predictions))
     records = loading.labelled(corpus, target)
     outcome = loading.target_of(target, threshold, [r for r in records if final or not r.is_test])
     data = loading.load_dataset(corpus, found, records, plugins, outcome)

@@ -11,7 +11,7 @@ from booklens.extraction.recipe import Recipe
 from booklens.extraction.run import fill_store
 from booklens.extraction.stored import held_recipes
 from booklens.extraction.workers import Workers
-from booklens.files import check_destination, replacing
+from booklens.files import check_destination, check_table_destination, replacing
 from booklens.plugin.registry import registry
 from booklens.progress import bar
 
@@ -53,6 +53,7 @@ def reproduce(
     markdown = Path(out).with_suffix(".md") if out else found.folder / "reproduction.md"
     if out:
         check_destination(markdown)
+        check_table_destination(markdown.with_suffix(".csv"), "table,row,")
     names = dict.fromkeys(n for _, cell in cells for each in cell.plugins for n in each.split("+"))
     held = held_recipes(found, corpus.records, names)  # options that the user chose stay
     recipes = [held.get(name) or Recipe(name, registry().modalities[name]) for name in names]

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from booklens.evaluation.results import Difference, Result, Scores
-from booklens.files import write_csv
+from booklens.files import check_table_destination, write_csv
 
 _ENDS = ["rating_low", "rating_high"]
 
@@ -51,6 +51,10 @@ def _flat(scores: Scores) -> dict[str, Any]:
 
     intervals = {name: [number(each.low), number(each.high)] for name, each in scores.items()}
     return {**{name: number(each.value) for name, each in scores.items()}, "intervals": intervals}
+
+
+def check_predictions_file(path: Path) -> None:
+    check_table_destination(path, "id,probability,")
 
 
 def write_predictions(path: Path, results: Sequence[Result]) -> None:
