@@ -46,6 +46,13 @@ def measure(*command: object, statuses: tuple[int, ...] = (0,)) -> Run:
     return Run(seconds, peak / 1e9, output)
 
 
+def auc_of(result: dict) -> str:
+    """From what `fuse` or `evaluate` prints with `--json`."""
+    low, high = result["intervals"]["auc"]
+    best = max(each["auc"] for each in result["baselines"].values())
+    return f"AUC {result['auc']:.3f} ({low:.3f}-{high:.3f}), best baseline {best:.3f}"
+
+
 def parser_for(description: str | None) -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser(description=description)
     parser.add_argument("corpus", type=Path, help="the folder that 'booklens datasets get' wrote")

@@ -10,7 +10,7 @@ from pathlib import Path
 
 import booklens
 from booklens.files import write_csv
-from harness import BOOKLENS, measure, parser_for, say_machine
+from harness import BOOKLENS, auc_of, measure, parser_for, say_machine
 
 METHODS = "genre-kernel,genre-attention,svm-st,svm-mt"
 
@@ -36,11 +36,7 @@ def cut(corpus: booklens.Corpus, folder: Path, count: int) -> None:
 def fused(folder: Path, method: str, solver: str) -> str:
     options = "--method", method, "--set", f"{method}.solver={solver}", "--json"
     run = measure(*BOOKLENS, "fuse", folder, *options, "--out", folder / "model")
-    found = json.loads(run.output)
-    low, high = found["intervals"]["auc"]
-    best = max(each["auc"] for each in found["baselines"].values())
-    auc = f"AUC {found['auc']:.3f} ({low:.3f}-{high:.3f})"
-    return f"{method}, {solver}: {run}, {auc}, best baseline {best:.3f}"
+    return f"{method}, {solver}: {run}, {auc_of(json.loads(run.output))}"
 
 
 if __name__ == "__main__":

@@ -7,14 +7,14 @@ from collections import deque
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, lru_cache
 from importlib.metadata import version
 from pathlib import Path
 from typing import Any, TypeVar
 
 from booklens.devices import DEVICES, using
 from booklens.errors import BooklensError, PluginError, UsageError, describe, unknown
-from booklens.extraction.tasks import Failure
+from booklens.extraction.tasks import Failure, forget_extractors
 from booklens.extraction.workers import CRASH, Task
 from booklens.plugin.method import Method
 from booklens.plugin.modality import Modality
@@ -63,13 +63,20 @@ def _installed(sort: str, name: str) -> str:
     return f"the {sort} {name} {catalogue[name].version} of {package} {version(package)}"
 
 
-def _run(needs: Needs, device: str, pickled: bytes) -> Any:
+@lru_cache(maxsize=1)
+def _begin(run: str) -> None:
+    """A worker outlives a run, and the next one may want other networks, or another device."""
+    forget_extractors()
+
+
+def _run(run: str, needs: Needs, device: str, pickled: bytes) -> Any:
     """The task comes pickled, so that the scheduler needs no plugin to pass it on."""
     import cloudpickle
 
     if faults := needs.faults():
         raise PluginError(f"A Dask worker that joined later {' and '.join(faults)}.")
     with _one_task_at_a_time, using(device):
+        _begin(run)
         return cloudpickle.loads(pickled)()
 
 
@@ -77,7 +84,7 @@ class Cluster:
     """Stands in for `Workers`. Dask gives a lost worker's tasks to another."""
 
     def __init__(self, client: Any, needs: Needs, device: str) -> None:
-        self._client, self._needs, self._device = client, needs, device
+        self._client, self._context = client, (client.id, needs, device)
         self.cores = len(client.nthreads())
 
     def _submit(self, task: Callable[[], Any], limit: int | None = None) -> Any:
@@ -86,7 +93,7 @@ class Cluster:
         few = sorted(self._client.nthreads())[:limit] if limit else None
         where = {"workers": few, "allow_other_workers": True} if few else {}
         pickled = cloudpickle.dumps(task)
-        return self._client.submit(_run, self._needs, self._device, pickled, pure=False, **where)
+        return self._client.submit(_run, *self._context, pickled, pure=False, **where)
 
     def run(self, title: str, tasks: Sequence[Task], limit: int | None = None) -> list[Failure]:
         from distributed import KilledWorker, wait

@@ -16,9 +16,10 @@ _WIDTH_WORTH_THREADS = 20_000
 @contextmanager
 def seeded(seed: int) -> Iterator[None]:
     """A block in which the seed decides torch's random numbers."""
-    with torch.random.fork_rng(devices=[]):
-        on_cpu = current_device() == "cpu"
-        (torch.default_generator if on_cpu else torch).manual_seed(seed)
+    device = current_device()
+    is_gpu = device in ("cuda", "mps")
+    with torch.random.fork_rng([0] if is_gpu else [], device_type=device if is_gpu else "cuda"):
+        (torch.default_generator if device == "cpu" else torch).manual_seed(seed)
         yield
 
 

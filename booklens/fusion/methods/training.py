@@ -37,7 +37,8 @@ def train(
     """Leave the network as it was at its lowest validation loss. Gives the epochs that were run."""
     device = examples.genre.device
     rows, validation = rows.to(device), validation.to(device)
-    optimiser = torch.optim.Adam(network.parameters(), learning_rate, fused=device.type == "cpu")
+    is_fused = device.type in ("cpu", "cuda")
+    optimiser = torch.optim.Adam(network.parameters(), learning_rate, fused=is_fused)
     best_loss, best_epoch, best_weights = torch.inf, 0, copy.deepcopy(network.state_dict())
     for epoch in range(1, epochs + 1):
         network.train()
