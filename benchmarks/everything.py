@@ -22,6 +22,7 @@ from peers import PEERS
 
 HERE = Path(__file__).parent
 DENSE = "dense torch"
+LONG_SECONDS = 25  # past this, start-up does not matter and the call is not timed apart
 # A first call pays for the imports, as a notebook's first cell does. The second is timed.
 CALL = """
 import time
@@ -38,7 +39,6 @@ Timing = dict[str, float]
 class Bench:
     inputs: Inputs
     archive: Path
-    limit: float
 
     def fields(self, case: Case, size: str, out: Path) -> dict[str, str]:
         books = self.inputs.folder(size, case.form)
@@ -61,7 +61,7 @@ class Bench:
             runs = [self.run(program, command, fields) for command in case.commands]
             timing = {"process": sum(run["process"] for run in runs)}
             timing["gigabytes"] = max(run["gigabytes"] for run in runs)
-            if case.call and program == BOOKLENS and timing["process"] < self.limit / 10:
+            if case.call and program == BOOKLENS and timing["process"] < LONG_SECONDS:
                 warm_up, call = (
                     case.call.format(
                         alone=each in SIZES[:2],
@@ -91,10 +91,7 @@ class Bench:
         for size in case.sizes:
             title = f"{case.name} {peer} {size}"
             path = self.inputs.work / "timings" / re.sub(r"\W+", "_", f"{case.group} {title}")
-            is_too_slow = (
-                size == "all" and 10 * found.get(SIZES[2], {}).get("process", 0) > self.limit
-            )
-            if not path.exists() and is_wanted(title) and not is_too_slow:
+            if not path.exists() and is_wanted(title):
                 timing = self.peer(case, size, peer) if peer else self.ours(case, size)
                 path.parent.mkdir(exist_ok=True)
                 path.write_text(json.dumps(timing))
@@ -140,17 +137,8 @@ if __name__ == "__main__":
     parser.add_argument("archive", type=Path, help="the archive that the corpus came from")
     parser.add_argument("work", type=Path, help="a folder for inputs, stores and timings")
     parser.add_argument("--only", default="", help="a pattern for the rows and sizes to time")
-    parser.add_argument(
-        "--limit",
-        type=float,
-        default=float("inf"),
-        help="skip all the books where ten times the 100 books' seconds is more, and the call "
-        "where the command took a tenth of this",
-    )
     given = parser.parse_args()
     given.work.mkdir(exist_ok=True)
-    bench = Bench(
-        Inputs(booklens.Corpus(given.corpus), given.work.resolve()), given.archive, given.limit
-    )
+    bench = Bench(Inputs(booklens.Corpus(given.corpus), given.work.resolve()), given.archive)
     say_machine()
     print("\n".join(table(bench, lambda title: bool(re.search(given.only, title)))))

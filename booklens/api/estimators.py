@@ -20,6 +20,7 @@ from booklens.corpus.record import Record, plain_name
 from booklens.corpus.study import Study
 from booklens.errors import TrainingError, UsageError
 from booklens.extraction import loose
+from booklens.extraction.extractor import Extractor
 from booklens.extraction.recipe import Recipe
 from booklens.extraction.shelf import Shelf
 from booklens.extraction.tabulating import spelt
@@ -59,8 +60,8 @@ class _OnBooks(BaseEstimator):  # type: ignore[misc]
         tags.input_tags.two_d_array, tags.input_tags.string = False, True
         return tags
 
-    def _extracted(self, shelf: Shelf, *others: str) -> tuple[dict[str, Any], dict[str, Any]]:
-        """The training books' values, and the options that are left for encoders and `others`."""
+    def _prepared(self, shelf: Shelf, *others: str) -> dict[str, Any]:
+        """Fit the modalities on the books. Gives the options left for encoders and `others`."""
         chosen = chosen_modalities(self.plugins)
         options = options_by_name(self.options, [*chosen, *others])
         self.modalities_ = {
@@ -70,10 +71,13 @@ class _OnBooks(BaseEstimator):  # type: ignore[misc]
             for name, each in chosen.items()
         }
         self.corpus_fits_ = loose.corpus_fits(self.modalities_, shelf)
-        return self._values(shelf), options
+        return options
+
+    def _extractors(self) -> dict[str, Extractor]:
+        return loose.extractors_of(self.modalities_, self.corpus_fits_)
 
     def _values(self, shelf: Shelf) -> dict[str, Any]:
-        return loose.values_of(self.modalities_, self.corpus_fits_, shelf)
+        return loose.values_of(self._extractors(), shelf)
 
 
 def _dataset(shelf: Shelf, genres: list[str], y: Any, **rest: Any) -> Dataset:
@@ -108,8 +112,8 @@ class BookFeatures(TransformerMixin, _OnBooks):  # type: ignore[misc]
 
     def fit_transform(self, X: Any, y: Any = None) -> Any:
         shelf, genres = _books_and_genres(X)
-        values, options = self._extracted(shelf)
-        extractors = loose.extractors_of(self.modalities_, self.corpus_fits_)
+        options, extractors = self._prepared(shelf), self._extractors()
+        values = loose.values_of(extractors, shelf)
         self.parts_: dict[str, Encoded] = {}
         encoded, names = {}, []
         for name, modality in self.modalities_.items():
@@ -172,7 +176,7 @@ class BookClassifier(ClassifierMixin, _OnBooks):  # type: ignore[misc]
         check_consistent_length(shelf.ids, y)
         check_classification_targets(y)
         (method,) = methods_named(self.method)
-        values, options = self._extracted(shelf, method.name)
+        options, values = self._prepared(shelf, method.name), self._values(shelf)
         wanted = inputs_named(
             registry().default_modalities if self.plugins is None else self.plugins
         )

@@ -5,11 +5,11 @@ from pathlib import Path
 
 from booklens.api import loading
 from booklens.api.arguments import CorpusLike, corpus_and_store
+from booklens.api.predict import model_of
 from booklens.errors import StoreError, TrainingError
 from booklens.files import check_page_destination
 from booklens.fusion.dataset import FEWEST_BOOKS
 from booklens.fusion.model import Model
-from booklens.fusion.saving import load_model
 from booklens.pages.explanation import write_explanation
 from booklens.progress import bar
 
@@ -23,7 +23,7 @@ def explain(
 ) -> list[Path]:
     """Write one self-contained page about a model on a corpus. Gives the files of its plots."""
     check_page_destination(Path(out))
-    model = model if isinstance(model, Model) else load_model(model)
+    model = model_of(model)
     corpus, found = corpus_and_store(corpus, store)
     records = loading.labelled(corpus, model.target.column)
     if len(records) < FEWEST_BOOKS:

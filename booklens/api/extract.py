@@ -62,6 +62,9 @@ def extract(
     recipes = [Recipe(name, modality, max_sentences) for name, modality in modalities.items()]
     for origin, error in registry().broken.items():
         notes.warning(f"The plugin {origin} failed to load: {error}")
+    packages = {registry().modalities.package_of(each.name) for each in modalities.values()}
+    if len(corpus) == 1 and packages == {"booklens"}:
+        isolate = False  # a worker would only double the start-up
     with cluster_at(scheduler, list(modalities.values()), corpus.folder, device) as cluster:
         return fill_store(corpus, found, recipes, cluster or Workers(jobs, isolate, device), refit)
 

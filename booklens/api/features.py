@@ -47,14 +47,11 @@ def features(
     like are learned from these very books.
     """
     _check_top(top)
-    plain = [name for name in registry().modalities.offers if _is_plain(name)]
-    modalities = configured_modalities(plain if plugins is None else plugins, options)
-    shelf = _shelf(books)
-    fits = loose.corpus_fits(modalities, shelf)
-    values, extractors = (
-        loose.values_of(modalities, fits, shelf),
-        loose.extractors_of(modalities, fits),
-    )
+    if plugins is None:
+        plugins = [name for name in registry().modalities.offers if _is_plain(name)]
+    modalities, shelf = configured_modalities(plugins, options), _shelf(books)
+    extractors = loose.extractors_of(modalities, loose.corpus_fits(modalities, shelf))
+    values = loose.values_of(extractors, shelf)
     blocks = {name: tabulated(values[name], shelf, extractors[name], top) for name in modalities}
     _note_left_out(blocks, "top=")
     return frame_of(shelf.ids, blocks)

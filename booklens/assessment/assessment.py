@@ -90,26 +90,22 @@ def assess(
     shown = judge.model.target.shown_class((like.verdict if like else verdict).predicted)
     genre, sections = verdict.genre or "", Sections.of(book)
     passages = rated_passages(judge, book, weights, shown)
+    probability = judge.predict(reading.encoded, weights).probability
+    norms = profile.norms if profile and profile.norms.words else None
     return Assessment(
         title,
         book.author,
         source.path.name,
         book,
         verdict,
-        float(
-            judge.model.target.chance_of(
-                judge.predict(reading.encoded, weights).probability, shown
-            )[0]
-        ),
+        float(judge.model.target.chance_of(probability, shown)[0]),
         weights,
         breakdown(judge, reading, weights, shown) if profile else None,
         list(_standings(judge, book, genre)),
         sections,
         list(_curves(book, sections, passages)),
         passages,
-        habits.overused_words(book, profile.norms, genre)
-        if profile and profile.norms.words
-        else None,
+        habits.overused_words(book, norms, genre) if norms else None,
         habits.repeated_phrases(book),
         _neighbours(judge, reading),
     )
@@ -145,9 +141,9 @@ def _curves(book: Book, sections: Sections, passages: RatedPassages | None) -> I
 
 def _neighbours(judge: Judge, reading: Reading) -> list[dict[str, Any]]:
     """The nearest training books, well-known ones if the corpus tells them, one an author."""
-    if judge.profile is None:
+    if judge.profile is None or reading.places is None:
         return []
-    books, (likeness,) = judge.profile.books, judge.profile.atlas.likeness(judge.places(reading))
+    books, (likeness,) = judge.profile.books, judge.profile.atlas.likeness(reading.places)
     has_fame = any(book["is_well_known"] for book in books)
     nearest: dict[str, dict[str, Any]] = {}
     for at in np.argsort(-likeness):

@@ -22,11 +22,17 @@ _SAME_BOOK = 0.96  # likeness on the atlas; another edition of a book is seldom 
 
 @dataclass(frozen=True)
 class Reading:
-    """Books as a model sees them. `faults` says, by row, why one cannot be judged."""
+    """Books as a model sees them.
+
+    Attributes:
+        faults: by row, why a book cannot be judged.
+        places: of whole books on the model's atlas, if it has one.
+    """
 
     encoded: dict[str, Input]
     lengths: list[int]
     faults: dict[int, str]
+    places: Dense | None
 
 
 class Judge:
@@ -71,7 +77,10 @@ class Judge:
             len(_cut(book, self._text_limit).text) if self.reads_text and at not in faults else 1
             for at, book in enumerate(books)
         ]
-        return Reading(self.model.encoding.encoded(values), lengths, faults)
+        encoded, places = self.model.encoding.encoded(values), None
+        if sources and self.profile:
+            places = self.profile.atlas.place(encoded, self.profile.typical, lengths)
+        return Reading(encoded, lengths, faults, places)
 
     def _fault(self, book: Book) -> str | None:
         try:
@@ -81,16 +90,13 @@ class Judge:
             return str(error)
         return None
 
-    def places(self, reading: Reading) -> Dense:
-        assert self.profile is not None
-        return self.profile.atlas.place(reading.encoded, self.profile.typical, reading.lengths)
-
     def genre_weights(self, reading: Reading, genres: Sequence[str | None]) -> Dense:
         """Books by the model's genres: certain where one is given, and else inferred."""
         weights = self.model.genre_weights(genres)
         if self.profile and self.profile.atlas.genre and None in genres:
+            assert reading.places is not None
             terms = self.profile.typical.terms(reading.lengths)
-            inferred = self.profile.atlas.genre_probabilities(self.places(reading), terms)
+            inferred = self.profile.atlas.genre_probabilities(reading.places, terms)
             weights = np.where([[genre is None] for genre in genres], inferred, weights)
         return weights
 
@@ -134,7 +140,7 @@ class Judge:
         return self.profile.base_rates[genre][self.model.target.shown_class(predicted)]
 
     def _flags(self, reading: Reading) -> list[list[str]]:
-        if self.profile is None:
+        if self.profile is None or reading.places is None:
             return [[] for _ in reading.lengths]
         typical, lengths = self.profile.typical, reading.lengths
         strange = [
@@ -152,7 +158,7 @@ class Judge:
             ),
         }
         flags = [[flag for flag, rows in tests.items() if rows[at]] for at in range(len(lengths))]
-        for at, likeness in enumerate(self.profile.atlas.likeness(self.places(reading))):
+        for at, likeness in enumerate(self.profile.atlas.likeness(reading.places)):
             nearest = self.profile.books[likeness.argmax()]
             if likeness.max() > _SAME_BOOK and abs(nearest["length"] / lengths[at] - 1) < 0.1:
                 flags[at].append(

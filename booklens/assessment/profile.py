@@ -68,10 +68,10 @@ class Profile:
     ) -> Profile:
         classes, genres = np.eye(train.class_count)[train.labels], np.array(train.genres)
         base_rates = {genre: classes[genres == genre].mean(0).tolist() for genre in model.genres}
-        numbers = train.outcomes().genres
+        outcomes = train.outcomes()
         if len(train) > MOST_PROFILED:
-            rows = sample_of(encoded, train.outcomes(), MOST_PROFILED)
-            train, numbers = train.take(rows), numbers[rows]
+            rows = sample_of(encoded, outcomes, MOST_PROFILED)
+            train, outcomes = train.take(rows), outcomes.take(rows)
             encoded = {name: each.take(rows) for name, each in encoded.items()}
         textual = [name for name, each in model.recipes.items() if "text" in each.modality.reads]
         typical = Typical.learned(encoded, train.lengths, textual)
@@ -83,7 +83,7 @@ class Profile:
             base_rates,
             _suitability(train) if textual else Suitability(0, []),
             typical,
-            Atlas.learned(encoded, typical, train.lengths, numbers, len(model.genres)),
+            Atlas.learned(encoded, typical, train.lengths, outcomes.genres, len(model.genres)),
             Norms.learned(replace(train, recipes=model.recipes)),
             _catalogue(train),
             telling,

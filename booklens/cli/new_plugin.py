@@ -14,11 +14,8 @@ def new_plugin(
 ) -> None:
     """Write a plugin package that installs, passes its tests and extracts as it stands."""
     module = booklens.new_plugin(name, into)
-    folder, modality = (
-        shlex.quote(str(module.parent.absolute())),
-        module.parent.name.partition("-")[2],
-    )
+    folder, modality = str(module.parent.absolute()), module.parent.name.partition("-")[2]
     say(f"Wrote {module.parent}. Your feature goes into {module.name}. Then:")
-    say(f"  pip install -e {shlex.quote(f'{module.parent.absolute()}[test]')}")
-    say(f"  pytest {folder}")
+    say(f"  pip install -e {shlex.quote(f'{folder}[test]')}")
+    say(f"  pytest {shlex.quote(folder)}")
     say(f"  booklens extract CORPUS --plugins {modality}")

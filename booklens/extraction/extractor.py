@@ -16,7 +16,7 @@ class Extractor:
     """A modality that sets itself up when it first has work. `load_fit` gives its corpus fit."""
 
     def __init__(self, modality: Modality, load_fit: Callable[[], State] | None) -> None:
-        self._modality = modality.configured({})
+        self.modality = modality.configured({})
         self._load_fit = load_fit
         self._is_ready = False
         self._setup_error: BaseException | None = None
@@ -28,7 +28,7 @@ class Extractor:
         if error := self._set_up():
             return [error] * len(books)
         try:
-            values = self._modality.extract_batch(books)
+            values = self.modality.extract_batch(books)
             return [_checked(value) for _, value in zip(books, values, strict=True)]
         except (Exception, SystemExit) as error:
             return [error] if len(books) == 1 else [self([book])[0] for book in books]
@@ -37,9 +37,9 @@ class Extractor:
         if not (self._is_ready or self._setup_error):
             try:
                 if self._load_fit:
-                    self._modality.fitted = self._load_fit()
-                if type(self._modality).setup is not Modality.setup:  # spares others torch's import
-                    self._modality.setup(current_device())
+                    self.modality.fitted = self._load_fit()
+                if type(self.modality).setup is not Modality.setup:  # spares others torch's import
+                    self.modality.setup(current_device())
                 self._is_ready = True
             except (Exception, SystemExit) as error:
                 self._setup_error = error

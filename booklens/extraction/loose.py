@@ -69,13 +69,10 @@ def extractors_of(
     return {name: Extractor(each, fits.get(name, {}).copy) for name, each in modalities.items()}
 
 
-def values_of(
-    modalities: Mapping[str, Modality], fits: Mapping[str, State], shelf: Shelf
-) -> dict[str, list[Feature | None]]:
+def values_of(extractors: Mapping[str, Extractor], shelf: Shelf) -> dict[str, list[Feature | None]]:
     """Every book's value of every modality. The first failure is an error."""
-    ensure_all(resource for modality in modalities.values() for resource in modality.resources())
-    extractors = extractors_of(modalities, fits)
-    values: dict[str, list[Feature | None]] = {name: [] for name in modalities}
+    ensure_all(resource for each in extractors.values() for resource in each.modality.resources())
+    values: dict[str, list[Feature | None]] = {name: [] for name in extractors}
     with bar("Extracting", len(shelf)) as advance:
         for start in range(0, len(shelf), _BOOKS_AT_ONCE):
             books = shelf[start : start + _BOOKS_AT_ONCE]

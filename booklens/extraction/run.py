@@ -1,7 +1,7 @@
 """Deciding what the store lacks, and having it made."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 
 from booklens.corpus.corpus import Corpus
 from booklens.display import Displayed, Table
@@ -10,9 +10,9 @@ from booklens.extraction.cluster import Cluster
 from booklens.extraction.recipe import Recipe
 from booklens.extraction.tasks import ExtractTask, Failure, FitTask, Job
 from booklens.extraction.workers import Workers
-from booklens.plugin.registry import registry
 from booklens.plugin.resources import ensure_all
 from booklens.progress import notes
+from booklens.scoring.folds import evenly
 from booklens.store.store import Store
 
 _MOST_BOOKS_FITTED = 5_000  # so that a fit's vocabulary, memory and time stop growing
@@ -56,11 +56,6 @@ def fill_store(
     workers: Workers | Cluster,
     refit: bool = False,
 ) -> Extraction:
-    is_built_in = all(
-        registry().modalities.package_of(r.modality.name) == "booklens" for r in recipes
-    )
-    if len(corpus) == 1 and is_built_in and isinstance(workers, Workers):
-        workers = replace(workers, isolate=False)  # a worker would only double the start-up
     try:
         return _fill(corpus, store, recipes, workers, refit)
     finally:
@@ -111,7 +106,7 @@ def _fit(
     corpus: Corpus, store: Store, recipes: Sequence[Recipe], workers: Workers | Cluster, refit: bool
 ) -> list[Failure]:
     training = [record for record in corpus if not record.is_test]
-    sample = training[:: -(-len(training) // _MOST_BOOKS_FITTED) or 1]
+    sample = [training[at] for at in evenly(len(training), _MOST_BOOKS_FITTED)]
     sources = {record.id: record.source for record in sample}
     users = {recipe.fit_key: recipe for recipe in recipes if recipe.fit_key}
     tasks = [

@@ -10,11 +10,11 @@ from pathlib import Path
 from tempfile import TemporaryDirectory, TemporaryFile
 from typing import TYPE_CHECKING
 
-import numpy as np
 import platformdirs
 
 from booklens.download import download
 from booklens.plugin.resources import Resource
+from booklens.scoring.folds import evenly
 from booklens.text.book import Book
 
 if TYPE_CHECKING:
@@ -77,9 +77,8 @@ def _pipeline(model: SpacyModel) -> Language:
 
 def _parse(book: Book, model: SpacyModel, sample: int) -> list[Doc]:
     sentences = book.sentences
-    if 0 < sample < len(sentences):
-        places = np.linspace(0, len(sentences) - 1, sample).round().astype(int)
-        sentences = [sentences[place] for place in places]
+    if sample:
+        sentences = [sentences[at] for at in evenly(len(sentences), sample)]
     pipeline = _pipeline(model)
     docs = [
         pipeline.make_doc(sentence[start : start + _LONGEST_SENTENCE])
