@@ -59,19 +59,19 @@ def test_resnet_is_torchvisions_forward_pass(needs, real_data):
 
 
 def test_a_corpus_in_which_only_some_books_have_a_cover(needs, real_data, extracted):
-    needs("vgg")
+    needs("resnet")
     for path in extracted.glob("books/*.png"):
         path.unlink()
     for number, cover in enumerate(sorted(real_data.glob("covers/*.jpg"))):
         shutil.copy(cover, extracted / "books" / f"book-{number:03}.jpg")
     (extracted / "books" / "book-100.jpg").write_text("no picture")
-    done = booklens.extract(extracted, "vgg,char5")
+    done = booklens.extract(extracted, "resnet,char5", isolate=False)
     assert [(failure.book_id, failure.modality) for failure in done.failures] == [
-        ("book-100", "vgg")
+        ("book-100", "resnet")
     ]
-    assert (done.modalities["vgg"].extracted, done.modalities["char5"].extracted) == (36, 120)
+    assert (done.modalities["resnet"].extracted, done.modalities["char5"].extracted) == (36, 120)
 
-    fusion = booklens.fuse(extracted, "genre-attention", "unigram,vgg")
+    fusion = booklens.fuse(extracted, "genre-attention", "unigram,resnet")
     result = fusion.result
     assert list(result.attention[:, 1] > 0) == [
         book_id < "book-036" for book_id in result.books.ids

@@ -33,7 +33,7 @@ def everything(needs, tmp_path_factory):
     write_synthetic(folder, books=24)
     for picture in sorted(folder.glob("books/*.png"))[8:]:
         picture.unlink()
-    done = booklens.extract(folder, "all", jobs=2)
+    done = booklens.extract(folder, "all", isolate=False)
     assert not done.failures
     return folder, done.store
 
