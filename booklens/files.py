@@ -57,15 +57,26 @@ def check_destination(path: Path) -> None:
         raise UsageError(f"Cannot write {path}: there is no folder {path.parent}. Create it first.")
 
 
-def check_table_destination(path: Path, header: str) -> None:
-    """A manifest is CSV too: only a file that begins with the pattern `header` is written over."""
+def holds_data(path: Path) -> bool:
+    return path.is_file() and path.stat().st_size > 0
+
+
+def check_text_destination(path: Path, opening: str, kind: str) -> None:
+    """Only a file that begins with the pattern `opening`, as ours do, is written over."""
     check_destination(path)
+    if holds_data(path):
+        with path.open(encoding="utf-8-sig", errors="replace") as file:
+            if not re.match(opening, file.read(200)):
+                raise UsageError(
+                    f"{path} is there already, and is another {kind}. Name a new file."
+                )
+
+
+def check_table_destination(path: Path, header: str) -> None:
+    """A manifest is CSV too, and must be neither written over nor mimicked."""
     if path.name.lower() == "books.csv":
         raise UsageError("books.csv is a manifest's name. Give the table another.")
-    if path.is_file() and path.stat().st_size:
-        with path.open(encoding="utf-8-sig", errors="replace") as file:
-            if not re.match(header, file.read(200)):
-                raise UsageError(f"{path} is there already, and is another table. Name a new file.")
+    check_text_destination(path, header, "table")
 
 
 def check_csv_destination(path: Path, header: str) -> None:
@@ -87,7 +98,7 @@ def check_page_destination(path: Path) -> None:
     check_destination(path)
     if path.suffix.lower() not in PAGE_SUFFIXES:
         raise UsageError(f"The page is HTML. Name it so, as in {path.with_suffix('.html')}.")
-    if path.exists() and path.stat().st_size and not is_our_page(path):
+    if holds_data(path) and not is_our_page(path):
         raise UsageError(f"{path} is there already, and booklens did not write it. Name another.")
 
 

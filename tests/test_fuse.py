@@ -157,3 +157,15 @@ def test_missing_stale_and_mixed_features_name_the_mending_command(extracted, mo
     booklens.extract("few.csv", "unigram", max_sentences=3, isolate=False)
     with pytest.raises(StoreError, match=r"other options.*\(book-001\)"):
         booklens.fuse(plugins="unigram")
+
+
+def test_a_model_is_written_over_an_earlier_one_and_nothing_else(extracted):
+    stored_book = next(extracted.glob("booklens-store/**/*.h5"))
+    for path in (extracted / "books.csv", extracted / "books" / "book-001.txt", stored_book):
+        before = path.read_bytes()
+        with pytest.raises(UsageError, match="is there already"):
+            booklens.fuse(extracted, "svm-st", "bigram", out=path)
+        assert path.read_bytes() == before
+    for plugin in ("bigram", "unigram"):
+        booklens.fuse(extracted, "svm-st", plugin, out=extracted / "model")
+        assert booklens.load_model(extracted / "model").plugins == [plugin]

@@ -58,7 +58,7 @@ def test_a_cell_is_what_fuse_gives_and_follows_the_labels(extracted):
         edit_manifest(extracted, lambda row: {**row, "rating": float(row["rating"]) - 0.2})
 
 
-def test_no_table_of_results_is_written_over_a_users_own(extracted):
+def test_no_results_are_written_over_a_users_own_files(extracted):
     shutil.copy(extracted / "books.csv", extracted / "sales.csv")
     for name in ("books.csv", "sales.csv"):
         path = extracted / name
@@ -71,6 +71,10 @@ def test_no_table_of_results_is_written_over_a_users_own(extracted):
             with pytest.raises(UsageError, match=name):
                 call(extracted)
         assert path.read_bytes() == before
+    (extracted / "notes.md").write_text("# My notes")
+    with pytest.raises(UsageError, match=r"notes\.md is there already"):
+        booklens.reproduce(extracted, only="Word bigram", out=extracted / "notes.md")
+    assert (extracted / "notes.md").read_text() == "# My notes"
     for _ in range(2):
         booklens.fuse(extracted, "svm-st", "bigram", predictions=extracted / "said.csv")
         booklens.reproduce(extracted, only="Word bigram", out=extracted / "ours.md")

@@ -15,10 +15,10 @@ from booklens.errors import TrainingError, UsageError
 from booklens.evaluation.exports import as_json, check_predictions_file, write_predictions
 from booklens.evaluation.holdout import held_out, result_of
 from booklens.evaluation.results import Result
-from booklens.files import check_destination, json_digest
+from booklens.files import json_digest
 from booklens.fusion.fitting import Fitter
 from booklens.fusion.model import Model
-from booklens.fusion.saving import save_model
+from booklens.fusion.saving import check_model_file, save_model
 from booklens.fusion.tuning import tuned
 from booklens.scoring.metrics import METRICS
 
@@ -90,7 +90,7 @@ def fuse(
         raise UsageError("fuse trains one method. 'booklens evaluate' compares several.")
     target, threshold = loading.outcome_asked(corpus, target, threshold)
     if out:
-        check_destination(Path(out))
+        check_model_file(Path(out))
     if predictions:
         check_predictions_file(Path(predictions))
     records = loading.labelled(corpus, target)

@@ -6,12 +6,18 @@ from pathlib import Path
 from booklens.api import loading
 from booklens.api.arguments import CorpusLike, corpus_and_store, seed_for
 from booklens.errors import UsageError
-from booklens.evaluation.reproduction import Answer, Experiments, as_markdown, write_answers
+from booklens.evaluation.reproduction import (
+    Answer,
+    Experiments,
+    as_markdown,
+    check_reproduction_files,
+    write_answers,
+)
 from booklens.extraction.recipe import Recipe
 from booklens.extraction.run import fill_store
 from booklens.extraction.stored import held_recipes
 from booklens.extraction.workers import Workers
-from booklens.files import check_destination, check_table_destination, replacing
+from booklens.files import replacing
 from booklens.plugin.registry import registry
 from booklens.progress import bar
 
@@ -52,8 +58,7 @@ def reproduce(
     seed = seed_for(corpus, seed)
     markdown = Path(out).with_suffix(".md") if out else found.folder / "reproduction.md"
     if out:
-        check_destination(markdown)
-        check_table_destination(markdown.with_suffix(".csv"), "table,row,")
+        check_reproduction_files(markdown, markdown.with_suffix(".csv"))
     names = dict.fromkeys(n for _, cell in cells for each in cell.plugins for n in each.split("+"))
     held = held_recipes(found, corpus.records, names)  # options that the user chose stay
     recipes = [held.get(name) or Recipe(name, registry().modalities[name]) for name in names]

@@ -4,8 +4,9 @@ from dataclasses import asdict, replace
 from pathlib import Path
 from typing import Any
 
-from booklens.errors import StoreError, UsageError, not_installed
+from booklens.errors import DamagedFileError, StoreError, UsageError, not_installed
 from booklens.extraction.recipe import Recipe
+from booklens.files import check_destination, holds_data
 from booklens.fusion.encoding import Encoded, Encoding, encoder_for
 from booklens.fusion.model import Model
 from booklens.fusion.target import Target
@@ -13,10 +14,24 @@ from booklens.plugin.encoder import Encoder
 from booklens.plugin.method import Method
 from booklens.plugin.registry import registry
 from booklens.progress import notes
+from booklens.store import hdf5
 from booklens.store.states import read_state, write_state
 from booklens.text import TEXT_VERSION
 
 _REMEDY = "Train the model again with 'booklens fuse'."
+
+
+def check_model_file(path: Path) -> None:
+    """Only an earlier model is written over."""
+    check_destination(path)
+    if holds_data(path):
+        try:
+            with hdf5.reading(path, "model", _REMEDY):
+                pass
+        except DamagedFileError as error:
+            raise UsageError(
+                f"{path} is there already, and does not open as a model. Name a new file."
+            ) from error
 
 
 def save_model(model: Model, path: Path) -> None:
