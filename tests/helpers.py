@@ -4,6 +4,15 @@ import random
 import h5py
 import numpy as np
 
+from booklens.plugin.registry import registry
+
+QUICK_GRU = {"rnn.epochs": 2, "rnn.chunk": 8}
+
+
+def quick(method):
+    """Options that shorten training. Two fits still make an ensemble."""
+    return QUICK_GRU | ({"fits": 2} if "fits" in registry().methods[method].options else {})
+
 
 def read_csv(path):
     with path.open(encoding="utf-8", newline="") as file:

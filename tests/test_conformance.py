@@ -8,6 +8,7 @@ import numpy as np
 import pytest
 
 import booklens
+from booklens.corpus.synthetic import sample_books
 from booklens.plugin.registry import registry
 from booklens.testing import check_method, check_modality
 
@@ -20,7 +21,7 @@ def built_in(catalogue):
 
 def test_every_built_in_modality_passes(needs):
     needs(*registry().modalities.offers)
-    check_modality(*built_in(registry().modalities))
+    check_modality(*built_in(registry().modalities), books=sample_books(4))
 
 
 def test_every_built_in_method_passes():

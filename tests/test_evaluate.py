@@ -6,10 +6,9 @@ import pytest
 import booklens
 from booklens.errors import UsageError
 from booklens.fusion import tuning
-from helpers import edit_manifest, read_csv
+from helpers import QUICK_GRU, edit_manifest, read_csv
 
 METHODS = [listing.name for listing in booklens.list_plugins().methods]
-QUICK_GRU = {"rnn.epochs": 2, "rnn.chunk": 8}
 
 
 def number(row):

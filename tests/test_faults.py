@@ -7,6 +7,7 @@ import subprocess
 import sys
 import time
 from contextlib import suppress
+from functools import partial
 
 import h5py
 import numpy as np
@@ -21,7 +22,7 @@ pytestmark = pytest.mark.skipif(os.name != "posix", reason="These faults are mad
 
 PLUGINS = "unigram,char5,density"
 # Fifty take a few minutes, so CI asks for them and a quick run does not.
-KILLS = int(os.environ.get("BOOKLENS_KILLS", "5"))
+KILLS = int(os.environ.get("BOOKLENS_KILLS", "2"))
 
 
 @pytest.fixture(scope="module")
@@ -94,7 +95,9 @@ def test_kill_9_at_a_random_moment(job, seed):
 
 @pytest.mark.parametrize("while_workers_start", [False, True])
 def test_ctrl_c(job, while_workers_start):
-    process = job.start_and_wait_for(0 if while_workers_start else 20)
+    # A shell's background job ignores SIGINT, and so would the command if the tests run as one.
+    as_at_a_terminal = partial(signal.signal, signal.SIGINT, signal.SIG_DFL)
+    process = job.start_and_wait_for(0 if while_workers_start else 20, preexec_fn=as_at_a_terminal)
     while len(psutil.Process(process.pid).children()) < 3:
         time.sleep(0.005)
     time.sleep(0.1 * while_workers_start)

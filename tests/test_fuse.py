@@ -6,10 +6,9 @@ import pytest
 
 import booklens
 from booklens.errors import StoreError, TrainingError, UsageError
-from helpers import edit_manifest
+from helpers import edit_manifest, quick
 
 METHODS = [listing.name for listing in booklens.list_plugins().methods]
-QUICK_GRU = {"rnn.epochs": 2, "rnn.chunk": 8}
 
 
 def held_out(folder):
@@ -20,24 +19,28 @@ def probabilities(*arguments, **options):
     return booklens.fuse(*arguments, **options).result.probabilities[0]
 
 
-@pytest.mark.parametrize("method", METHODS)
-def test_a_saved_model_gives_a_file_the_probability_that_fuse_gave(extracted, tmp_path, method):
-    fusion = booklens.fuse(extracted, method, options=QUICK_GRU, out=tmp_path / "model")
+@pytest.fixture(scope="module", params=METHODS)
+def fusion(request, extracted_once, tmp_path_factory):
+    """Each method's model, whose store is gone."""
+    folder = shutil.copytree(extracted_once, tmp_path_factory.mktemp("fused") / "corpus")
+    fused = booklens.fuse(folder, request.param, options=quick(request.param), out=folder / "model")
+    shutil.rmtree(folder / "booklens-store")
+    return fused
+
+
+def test_a_saved_model_gives_a_file_the_probability_that_fuse_gave(fusion):
     result = fusion.result
-    if not method.startswith(
-        "gru"
-    ):  # these word vectors are from too little text; see test_methods
+    # The GRU's word vectors are from too little text here; see test_methods.
+    if not result.method.startswith("gru"):
         assert result.scores["auc"].value > 0.75
-    shutil.rmtree(extracted / "booklens-store")
     for at in (0, -1):
-        book = extracted / "books" / f"{result.books.ids[at]}.txt"
+        book = fusion.path.parent / "books" / f"{result.books.ids[at]}.txt"
         (verdict,) = booklens.predict(book, fusion.path, result.books.genres[at].upper())
         assert verdict.probability == pytest.approx(result.probabilities[0, at], abs=1e-5)
 
 
-@pytest.mark.parametrize("method", METHODS)
-def test_the_test_books_labels_and_ratings_move_no_probability(extracted, method):
-    before, tests = booklens.fuse(extracted, method, options=QUICK_GRU).result, held_out(extracted)
+def test_the_test_books_labels_and_ratings_move_no_probability(extracted, fusion):
+    before, method, tests = fusion.result, fusion.model.method.name, held_out(extracted)
 
     def turned(row):
         rating = 1 if float(row["rating"]) >= 3.5 else 5
@@ -49,7 +52,7 @@ def test_the_test_books_labels_and_ratings_move_no_probability(extracted, method
         booklens.extract(
             extracted, "unigram,bigram,rnn", options={"rnn.dimensions": 12}, isolate=False
         )
-    after = booklens.fuse(extracted, method, options=QUICK_GRU).result
+    after = booklens.fuse(extracted, method, options=quick(method)).result
     np.testing.assert_array_equal(after.books.labels, 1 - before.books.labels)
     np.testing.assert_array_equal(after.probabilities, before.probabilities)
 
@@ -67,7 +70,8 @@ def test_one_test_books_text_moves_no_other_probability(extracted):
 
 def test_the_seed_decides_the_result(extracted):
     first, again, other = (
-        probabilities(extracted, "genre-attention", "unigram", seed=seed) for seed in (1, 1, 2)
+        probabilities(extracted, "genre-attention", "unigram", options={"fits": 2}, seed=seed)
+        for seed in (1, 1, 2)
     )
     np.testing.assert_array_equal(first, again)
     assert not np.array_equal(first, other)

@@ -3,15 +3,16 @@ import pytest
 
 import booklens
 from booklens.errors import BooklensError, TrainingError
-from helpers import edit_manifest, read_csv
+from helpers import edit_manifest, quick, read_csv
 
 
 @pytest.mark.parametrize(
     "method", ["genre-kernel", "svm-st", "svm-mt", "genre-attention", "cover-mt", "gru-mt"]
 )
 def test_the_genre_as_target(extracted, tmp_path, method):
+    options = {"rnn.chunk": 8} if method.startswith("gru") else quick(method)
     fusion = booklens.fuse(
-        extracted, method, target="Genre", options={"rnn.chunk": 8}, predictions=tmp_path / "p.csv"
+        extracted, method, target="Genre", options=options, predictions=tmp_path / "p.csv"
     )
     assert fusion.result.scores["weighted_f1"].value > 0.9
     assert list(fusion.result.baselines) == ["majority", "length", "all together"]
