@@ -11,7 +11,8 @@ QUICK_GRU = {"rnn.epochs": 2, "rnn.chunk": 8}
 
 def quick(method):
     """Options that shorten training. Two fits still make an ensemble."""
-    return QUICK_GRU | ({"fits": 2} if "fits" in registry().methods[method].options else {})
+    is_ensemble = "fits" in registry().methods[method].options
+    return QUICK_GRU | ({f"{method}.fits": 2} if is_ensemble else {})
 
 
 def read_csv(path):

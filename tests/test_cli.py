@@ -23,6 +23,8 @@ def test_fuse_and_predict_as_json(extracted, cli):
         "--method",
         "genre-attention",
         "--no-concat-genre",
+        "--set",
+        "genre-attention.fits=2",
         "--json",
         "--predictions",
         "p.csv",

@@ -6,7 +6,7 @@ import pytest
 import booklens
 from booklens.errors import UsageError
 from booklens.fusion import tuning
-from helpers import QUICK_GRU, edit_manifest, read_csv
+from helpers import QUICK_GRU, edit_manifest, quick, read_csv
 
 METHODS = [listing.name for listing in booklens.list_plugins().methods]
 
@@ -36,7 +36,8 @@ def test_on_shuffled_labels_every_method_is_at_chance(extracted):
     ratings = [row["rating"] for row in read_csv(extracted / "books.csv")]
     shuffled = np.random.default_rng(0).permutation(ratings)
     edit_manifest(extracted, lambda row: {**row, "rating": shuffled[number(row)]})
-    results = booklens.evaluate(extracted, METHODS, folds=3, options=QUICK_GRU)
+    options = {name: value for method in METHODS for name, value in quick(method).items()}
+    results = booklens.evaluate(extracted, METHODS, folds=3, options=options)
     # The standard error of an AUC on 120 books is 0.053.
     assert {r.method: r.scores["auc"].value for r in results} == pytest.approx(
         dict.fromkeys(METHODS, 0.5), abs=0.16

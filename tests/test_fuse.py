@@ -69,8 +69,9 @@ def test_one_test_books_text_moves_no_other_probability(extracted):
 
 
 def test_the_seed_decides_the_result(extracted):
+    options = {"genre-attention.fits": 2}
     first, again, other = (
-        probabilities(extracted, "genre-attention", "unigram", options={"fits": 2}, seed=seed)
+        probabilities(extracted, "genre-attention", "unigram", options=options, seed=seed)
         for seed in (1, 1, 2)
     )
     np.testing.assert_array_equal(first, again)
