@@ -20,7 +20,7 @@ import booklens
 from booklens.evaluation.results import HeldOut, Result
 from booklens.files import write_csv
 from booklens.scoring import metrics
-from booklens.scoring.folds import grouped_folds, splits, stratified_folds
+from booklens.splits.folds import grouped_folds, splits, stratified_folds
 
 SCORES = {
     "auc": metrics.auc,

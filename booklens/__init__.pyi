@@ -12,7 +12,6 @@ from .api.plugins import describe_plugin, get_resources, list_plugins
 from .api.predict import predict
 from .api.report import report
 from .api.reproduce import reproduce
-from .assessment.verdicts import Verdict, Verdicts
 from .compiled import jit
 from .corpus.corpus import Corpus
 from .devices import current_device
@@ -22,8 +21,9 @@ from .fusion.encoders.dense import MeanPool, Standardise
 from .fusion.encoders.gru import Gru
 from .fusion.encoders.tfidf import TfIdf
 from .fusion.model import Model
-from .fusion.saving import load_model
 from .fusion.torch_state import load_weights, seeded, weights_of
+from .model.saving import load_model
+from .model.verdicts import Verdict, Verdicts
 from .plugin.encoder import Encoder, Outcomes, State
 from .plugin.features import Counts, Sequence, Vector
 from .plugin.hookspecs import hookimpl

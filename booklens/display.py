@@ -4,12 +4,12 @@ import html
 from collections.abc import Sequence
 from typing import TypeAlias
 
-Table: TypeAlias = Sequence[Sequence[object]]
+TextTable: TypeAlias = Sequence[Sequence[object]]
 """Rows of cells, the header first."""
 
 
 class Displayed:
-    def shown(self) -> list[Table | str]:
+    def shown(self) -> list[TextTable | str]:
         raise NotImplementedError
 
     def __repr__(self) -> str:
@@ -19,18 +19,18 @@ class Displayed:
         return "".join(map(_as_html, self.shown()))
 
 
-def as_text(parts: Sequence[Table | str]) -> str:
+def as_text(parts: Sequence[TextTable | str]) -> str:
     texts = (part if isinstance(part, str) else f"\n{_text_table(part)}\n" for part in parts)
     return "\n".join(texts).replace("\n\n\n", "\n\n").strip("\n")
 
 
-def _text_table(rows: Table) -> str:
+def _text_table(rows: TextTable) -> str:
     cells = [[str(cell).replace("\n", " ") for cell in row] for row in rows]
     widths = [max(map(len, column)) for column in zip(*cells, strict=True)]
     return "\n".join("  ".join(map(str.ljust, row, widths)).rstrip() for row in cells)
 
 
-def _as_html(part: Table | str) -> str:
+def _as_html(part: TextTable | str) -> str:
     if isinstance(part, str):
         return _element("p", part)
     rows = ("".join(_element("td" if at else "th", c) for c in row) for at, row in enumerate(part))

@@ -21,7 +21,7 @@ SECTIONS = {
         "booklens.api",
         "booklens.corpus",
         "booklens.reading",
-        "booklens.fusion.saving",
+        "booklens.model.saving",
     ),
     "What comes back": (
         "booklens.evaluation",

@@ -17,10 +17,10 @@ from booklens.fusion import fitting
 from booklens.fusion.dataset import Dataset
 from booklens.fusion.encoding import Encoded, fitted
 from booklens.fusion.fitting import Fitter
-from booklens.fusion.target import Target
 from booklens.plugin.registry import registry
 from booklens.reading.source import Source
 from booklens.store.states import read_state, write_state
+from booklens.targets.target import Target
 
 TRAIN, TEST = np.arange(120), np.arange(120, 240)
 

@@ -8,8 +8,8 @@ from sklearn.preprocessing import KernelCenterer
 import booklens
 from booklens import Input, Outcomes
 from booklens.fusion.methods.genre_kernel import GenreKernel
-from booklens.fusion.methods.kernel_weights import Evidence
-from booklens.fusion.methods.kernels import Kernel, predicted
+from booklens.fusion.solvers.kernel_weights import Evidence
+from booklens.fusion.solvers.kernels import Kernel, predicted
 from booklens.scoring.metrics import calibration_error
 
 TRAIN, TEST = np.arange(300), np.arange(300, 2300)

@@ -9,7 +9,7 @@ from sklearn.metrics import adjusted_rand_score
 from booklens import Input, Outcomes
 from booklens.fusion.methods import genre_kernel
 from booklens.plugin.registry import registry
-from booklens.scoring.folds import grouped_folds, splits, stratified_folds
+from booklens.splits.folds import grouped_folds, splits, stratified_folds
 
 
 def outcomes_of(labels, groups=None):

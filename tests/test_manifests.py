@@ -14,7 +14,7 @@ from booklens import Corpus
 from booklens.errors import BooklensError, CorpusError
 from booklens.evaluation.baselines import baselines
 from booklens.fusion.dataset import Dataset
-from booklens.fusion.target import Target, with_outcome
+from booklens.targets.target import Target, with_outcome
 
 BOOKS = 80
 

@@ -8,9 +8,10 @@ from scipy import sparse
 
 import booklens
 from booklens.extraction import columns, run
-from booklens.fusion import fitting, span, spilling
-from booklens.fusion.methods import genre_kernel, streaming, svm
-from booklens.fusion.methods.svm_solver import one_against_rest
+from booklens.fusion import fitting
+from booklens.fusion.methods import genre_kernel, svm
+from booklens.fusion.solvers import out_of_core, span, streaming
+from booklens.fusion.solvers.svm import one_against_rest
 from booklens.plugin.method import Input
 from booklens.store.store import Store
 
@@ -69,8 +70,8 @@ def test_spilled_rows_are_the_same_rows(size, seed, is_wide):
         present,
     )
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(spilling, "_MOST_SHORT_ENTRIES", 1 if is_wide else 2**31 - 1)
-        again = spilling.stacked(whole.take(rows) for rows in spilling.blocks(12, size))
+        patch.setattr(out_of_core, "_MOST_SHORT_ENTRIES", 1 if is_wide else 2**31 - 1)
+        again = out_of_core.stacked(whole.take(rows) for rows in out_of_core.blocks(12, size))
     np.testing.assert_array_equal(again.present, present)
     np.testing.assert_array_equal(again.values.toarray(), whole.values.toarray())
 
@@ -88,8 +89,8 @@ def test_many_books_stream_by_themselves_and_score_alike(extracted, monkeypatch,
         (genre_kernel, "SAMPLE_BOOKS"),
     ):
         monkeypatch.setattr(module, name, 70)
-    spilled, mapped = [], spilling._mapped
-    monkeypatch.setattr(spilling, "_mapped", lambda *given: spilled.append(1) or mapped(*given))
+    spilled, mapped = [], out_of_core._mapped
+    monkeypatch.setattr(out_of_core, "_mapped", lambda *given: spilled.append(1) or mapped(*given))
     fusion = booklens.fuse(*arguments)
     assert spilled
     assert fusion.result.scores["auc"].value > exact.scores["auc"].value - 0.04

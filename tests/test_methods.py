@@ -9,11 +9,11 @@ from sklearn.metrics import roc_auc_score
 from sklearn.svm import LinearSVC
 
 from booklens import Input, Outcomes, Sequence
-from booklens.fusion import gram
 from booklens.fusion.methods.networks import GenreAwareAttention, Shape
 from booklens.fusion.methods.papers import GenreAttention
-from booklens.fusion.methods.svm_solver import one_against_rest
-from booklens.fusion.span import span
+from booklens.fusion.solvers import gram
+from booklens.fusion.solvers.span import span
+from booklens.fusion.solvers.svm import one_against_rest
 from booklens.plugin.registry import registry
 
 

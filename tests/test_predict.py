@@ -13,8 +13,8 @@ from hypothesis import strategies as st
 from sklearn.metrics import roc_auc_score
 
 import booklens
-from booklens.assessment.genres import genre_named
 from booklens.errors import UsageError
+from booklens.model.genres import genre_named
 from booklens.plugin.registry import registry
 from helpers import edit_manifest, read_csv, story
 

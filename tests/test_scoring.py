@@ -4,8 +4,8 @@ from scipy.stats import binomtest
 from sklearn import metrics as reference
 
 from booklens.scoring import influence, measuring, metrics, pooling
-from booklens.scoring.folds import grouped_folds, stratified_folds
 from booklens.scoring.sample import Sample
+from booklens.splits.folds import grouped_folds, stratified_folds
 
 
 @pytest.mark.parametrize("seed", range(5))

@@ -16,26 +16,26 @@ from sklearn.utils.validation import check_consistent_length, check_is_fitted, c
 from booklens.api.arguments import Names, Options, inputs_named, options_by_name
 from booklens.api.extract import chosen_modalities
 from booklens.api.loading import methods_named
+from booklens.arrays import Array
 from booklens.corpus.record import Record, plain_name
 from booklens.corpus.study import Study
 from booklens.errors import TrainingError, UsageError
-from booklens.extraction import loose
+from booklens.extraction import in_memory
 from booklens.extraction.extractor import Extractor
+from booklens.extraction.lazy_books import LazyBooks
 from booklens.extraction.recipe import Recipe
-from booklens.extraction.shelf import Shelf
-from booklens.extraction.tabulating import spelt
+from booklens.extraction.tabulating import feature_names
 from booklens.fusion.dataset import Dataset
 from booklens.fusion.encoding import Encoded, encoder_for, fitted, kind_of, present_in
 from booklens.fusion.fitting import Fitter
-from booklens.fusion.gram import mean_row
-from booklens.fusion.target import Target
+from booklens.fusion.solvers.gram import mean_row
 from booklens.plugin.method import Input, Method
 from booklens.plugin.registry import registry
 from booklens.reading.source import Source
-from booklens.scoring.metrics import Array
+from booklens.targets.target import Target
 
 
-def _books_and_genres(X: Any) -> tuple[Shelf, list[str]]:
+def _books_and_genres(X: Any) -> tuple[LazyBooks, list[str]]:
     if isinstance(X, str | Path):
         raise UsageError("X holds a book for each row. Put a single book into a list.")
     genres = []
@@ -45,7 +45,7 @@ def _books_and_genres(X: Any) -> tuple[Shelf, list[str]]:
         if len(names) > 1:
             raise UsageError("Give the books in one column, named 'path' or 'text'.")
         X = X[names[0]]
-    shelf = loose.shelf_of(
+    shelf = in_memory.lazy_books(
         X[:, 0] if np.shape(getattr(X, "shape", ())) == (2,) and X.shape[1] == 1 else X
     )
     return shelf, genres or [""] * len(shelf)
@@ -60,7 +60,7 @@ class _OnBooks(BaseEstimator):  # type: ignore[misc]
         tags.input_tags.two_d_array, tags.input_tags.string = False, True
         return tags
 
-    def _prepared(self, shelf: Shelf, *others: str) -> dict[str, Any]:
+    def _prepared(self, shelf: LazyBooks, *others: str) -> dict[str, Any]:
         """Fit the modalities on the books. Gives the options left for encoders and `others`."""
         chosen = chosen_modalities(self.plugins)
         options = options_by_name(self.options, [*chosen, *others])
@@ -70,17 +70,17 @@ class _OnBooks(BaseEstimator):  # type: ignore[misc]
             )
             for name, each in chosen.items()
         }
-        self.corpus_fits_ = loose.corpus_fits(self.modalities_, shelf)
+        self.corpus_fits_ = in_memory.corpus_fits(self.modalities_, shelf)
         return options
 
     def _extractors(self) -> dict[str, Extractor]:
-        return loose.extractors_of(self.modalities_, self.corpus_fits_)
+        return in_memory.extractors_of(self.modalities_, self.corpus_fits_)
 
-    def _values(self, shelf: Shelf) -> dict[str, Any]:
-        return loose.values_of(self._extractors(), shelf)
+    def _values(self, shelf: LazyBooks) -> dict[str, Any]:
+        return in_memory.values_of(self._extractors(), shelf)
 
 
-def _dataset(shelf: Shelf, genres: list[str], y: Any, **rest: Any) -> Dataset:
+def _dataset(shelf: LazyBooks, genres: list[str], y: Any, **rest: Any) -> Dataset:
     classes, labels = np.unique(y, return_inverse=True)
     records = [
         Record(book_id, Source(Path(book_id)), genre, label=int(label))
@@ -113,7 +113,7 @@ class BookFeatures(TransformerMixin, _OnBooks):  # type: ignore[misc]
     def fit_transform(self, X: Any, y: Any = None) -> Any:
         shelf, genres = _books_and_genres(X)
         options, extractors = self._prepared(shelf), self._extractors()
-        values = loose.values_of(extractors, shelf)
+        values = in_memory.values_of(extractors, shelf)
         self.parts_: dict[str, Encoded] = {}
         encoded, names = {}, []
         for name, modality in self.modalities_.items():
@@ -128,7 +128,7 @@ class BookFeatures(TransformerMixin, _OnBooks):  # type: ignore[misc]
             own = (
                 part.names
                 if part.keys is None
-                else spelt(part.keys, values[name], shelf, extractors[name])
+                else feature_names(part.keys, values[name], shelf, extractors[name])
             )
             names += [f"{name}:{each}" for each in own or range(part.width)]
         self.names_ = np.array(names, object)

@@ -14,9 +14,9 @@ from booklens.api.extract import configured_modalities
 from booklens.api.table_files import SPARSE_SUFFIXES, claim_table, frame_of, write_table
 from booklens.corpus.corpus import Corpus
 from booklens.errors import UsageError, counted
-from booklens.extraction import loose
+from booklens.extraction import in_memory
 from booklens.extraction.extractor import Extractor
-from booklens.extraction.shelf import Shelf
+from booklens.extraction.lazy_books import LazyBooks
 from booklens.extraction.tabulating import Block, tabulated
 from booklens.plugin.features import Feature, Vector
 from booklens.plugin.modality import Modality
@@ -32,7 +32,7 @@ _COUNTS_IN_A_TABLE = 1_000
 
 
 def features(
-    books: loose.BookLike | Iterable[loose.BookLike] | Corpus,
+    books: in_memory.BookLike | Iterable[in_memory.BookLike] | Corpus,
     plugins: Names | None = None,
     *,
     options: Options | None = None,
@@ -52,8 +52,8 @@ def features(
     if is_default := plugins is None:
         plugins = [name for name in registry().modalities.offers if _may_be_plain(name)]
     modalities, shelf = configured_modalities(plugins, options), _shelf(books)
-    extractors = loose.extractors_of(modalities, loose.corpus_fits(modalities, shelf))
-    values = loose.values_of(extractors, shelf)
+    extractors = in_memory.extractors_of(modalities, in_memory.corpus_fits(modalities, shelf))
+    values = in_memory.values_of(extractors, shelf)
     if is_default:
         values = {name: each for name, each in values.items() if _are_vectors(each)}
     blocks = {name: tabulated(values[name], shelf, extractors[name], top) for name in values}
@@ -61,12 +61,12 @@ def features(
     return frame_of(shelf.ids, blocks)
 
 
-def _shelf(books: loose.BookLike | Iterable[loose.BookLike] | Corpus) -> Shelf:
+def _shelf(books: in_memory.BookLike | Iterable[in_memory.BookLike] | Corpus) -> LazyBooks:
     if isinstance(books, str | Path) and books and os.path.isdir(books):  # noqa: PTH112 - it may be a text
         books = Corpus(books)
     if isinstance(books, Corpus):
-        return Shelf.of_sources({record.id: record.source for record in books})
-    return loose.shelf_of([books] if isinstance(books, str | Path | Book | Source) else books)
+        return LazyBooks.of_sources({record.id: record.source for record in books})
+    return in_memory.lazy_books([books] if isinstance(books, str | Path | Book | Source) else books)
 
 
 def _may_be_plain(name: str) -> bool:
@@ -105,7 +105,7 @@ def export(
     top = top or (None if path.suffix.lower() in SPARSE_SUFFIXES else _COUNTS_IN_A_TABLE)
     blocks = {}
     for name, recipe in recipes.items():
-        shelf = Shelf.of_sources({r.id: r.source for r in corpus}, recipe.max_sentences)
+        shelf = LazyBooks.of_sources({r.id: r.source for r in corpus}, recipe.max_sentences)
         extract = Extractor(recipe.modality, recipe.fit_loader(found))
         blocks[name] = tabulated(stored.values(recipe), shelf, extract, top)
     _note_left_out(blocks, "--top")

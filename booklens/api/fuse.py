@@ -10,9 +10,8 @@ import numpy as np
 from booklens.api import loading
 from booklens.api.arguments import CorpusLike, Named, Names, Options, corpus_and_store, seed_for
 from booklens.api.destinations import outputs_for
-from booklens.assessment.profile import Profile
 from booklens.devices import using
-from booklens.display import Displayed, Table
+from booklens.display import Displayed, TextTable
 from booklens.errors import TrainingError, UsageError
 from booklens.evaluation.design import without_overlap
 from booklens.evaluation.exports import as_json
@@ -23,9 +22,10 @@ from booklens.files import json_digest
 from booklens.fusion.dataset import Dataset
 from booklens.fusion.fitting import Fitter
 from booklens.fusion.model import Model
-from booklens.fusion.saving import is_early_model, save_model
 from booklens.fusion.training_books import TrainingBooks
 from booklens.fusion.tuning import tuned
+from booklens.model.saving import is_early_model, save_model
+from booklens.model.statistics import TrainingStatistics
 from booklens.plugin.method import Method
 from booklens.progress import notes_taken
 from booklens.scoring.metrics import METRICS
@@ -41,7 +41,7 @@ class Fusion(Displayed):
     result: Result | None
     notes: Sequence[str] = ()
 
-    def shown(self) -> list[Table | str]:
+    def shown(self) -> list[TextTable | str]:
         model = self.model
         inputs, books = ", ".join(model.plugins), len(model.trained_on)
         trained = f"{model.method.name} over {inputs}: {books} training books"
@@ -167,6 +167,8 @@ def _trained(method: Method, fitter: Fitter, store: Store) -> tuple[Model, Resul
     for name, recipe in model.recipes.items():
         if recipe.fit_key:
             model.corpus_fits[name] = store.read_fit(recipe.fit_key)["state"]
-    model.profile = Profile.learned(model, train, fitter.encoded(model), result).as_state()
+    model.profile = TrainingStatistics.learned(
+        model, train, fitter.encoded(model), result
+    ).as_state()
     model.training_books = TrainingBooks.of(train)
     return model, result

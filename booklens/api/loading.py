@@ -18,13 +18,13 @@ from booklens.extraction.limits import check_limits, limit_asked
 from booklens.extraction.recipe import Recipe
 from booklens.extraction.stored import StoredFeatures
 from booklens.fusion.dataset import Dataset
-from booklens.fusion.ratings import note_ratings_left_out
-from booklens.fusion.target import Target, with_outcome
 from booklens.plugin.method import Method
 from booklens.plugin.modality import Modality
 from booklens.plugin.registry import registry
 from booklens.progress import notes
 from booklens.store.store import Store
+from booklens.targets.ratings import note_ratings_left_out
+from booklens.targets.target import Target, with_outcome
 
 
 def labelled(corpus: Corpus, column: str) -> list[Record]:

@@ -6,7 +6,7 @@ from typing import Any
 from booklens.api.arguments import Names
 from booklens.api.extract import chosen_modalities
 from booklens.corpus.synthetic import sample_books
-from booklens.display import Displayed, Table
+from booklens.display import Displayed, TextTable
 from booklens.errors import (
     BooklensError,
     PluginError,
@@ -16,7 +16,7 @@ from booklens.errors import (
     some,
     unknown,
 )
-from booklens.extraction import loose
+from booklens.extraction import in_memory
 from booklens.fusion.encoding import encoder_for, kind_of
 from booklens.libraries import lacking
 from booklens.plugin.features import Counts
@@ -56,9 +56,9 @@ class Listing(Displayed):
     encoder: str = ""
     encoder_options: OptionsAbout = field(default_factory=dict)
 
-    def shown(self) -> list[Table | str]:
+    def shown(self) -> list[TextTable | str]:
         origin = f"version {self.version}, from {self.package or 'a script'}"
-        parts: list[Table | str] = [f"{self.name} ({self.kind}; {origin})", self.summary]
+        parts: list[TextTable | str] = [f"{self.name} ({self.kind}; {origin})", self.summary]
         parts += [missing_package(*self.missing_libraries)] if self.missing_libraries else []
         if self.kind == "counts" and self.features:
             parts.append(f"Its features are like these: {some(map(repr, self.features), 12)}")
@@ -84,7 +84,7 @@ class Installed(Displayed):
     load_errors: list[str]
     clashes: list[str]
 
-    def shown(self) -> list[Table | str]:
+    def shown(self) -> list[TextTable | str]:
         listings = self.modalities + self.methods + self.readers
         rows = [
             (each.name, each.kind, each.version, each.package, each.summary) for each in listings
@@ -157,9 +157,9 @@ def describe_plugin(name: str) -> Listing:
 def _try_out(modality: Modality, listing: Listing) -> None:
     books, alone = sample_books(3), {modality.name: modality}
     try:
-        (value,) = loose.extractors_of(alone, loose.corpus_fits(alone, books))[modality.name](
-            books[-1:]
-        )
+        (value,) = in_memory.extractors_of(alone, in_memory.corpus_fits(alone, books))[
+            modality.name
+        ](books[-1:])
     except BooklensError as error:
         value = error
     if value is None or isinstance(value, BaseException):

@@ -3,16 +3,16 @@
 from collections.abc import Iterable, Mapping
 from pathlib import Path
 
-from booklens.assessment.genres import genre_named
-from booklens.assessment.judge import Judge
-from booklens.assessment.verdicts import Verdicts
 from booklens.corpus.corpus import MANIFEST_SUFFIXES, Corpus, manifest_in
 from booklens.corpus.folders import book_files
 from booklens.devices import using
 from booklens.errors import UsageError, unknown
 from booklens.files import write_csv
 from booklens.fusion.model import Model
-from booklens.fusion.saving import load_model
+from booklens.model.genres import genre_named
+from booklens.model.judge import Judge
+from booklens.model.saving import load_model
+from booklens.model.verdicts import Verdicts
 from booklens.outputs import Outputs
 from booklens.progress import bar, notes
 from booklens.reading.source import Source, source_of

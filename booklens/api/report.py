@@ -8,9 +8,9 @@ from pathlib import Path
 
 from booklens.api.predict import files_read, known_genre, model_of
 from booklens.assessment.assessment import Assessment, assess
-from booklens.assessment.judge import Judge
 from booklens.files import PAGE_SUFFIXES
 from booklens.fusion.model import Model
+from booklens.model.judge import Judge
 from booklens.outputs import Outputs
 from booklens.pages.book_page import write_book_page
 from booklens.reading.source import Source, source_of

@@ -12,10 +12,10 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy import sparse
 
-from booklens.assessment.judge import Judge, Reading
+from booklens.arrays import Floats
 from booklens.fusion.encoding import Encoded
-from booklens.fusion.gram import Dense
 from booklens.fusion.model import Model
+from booklens.model.judge import EncodedBatch, Judge
 from booklens.plugin.method import Input
 from booklens.plugin.registry import registry
 from booklens.plugin.reporting import Aspect
@@ -37,7 +37,7 @@ class Breakdown:
     pushes: list[Push]
 
 
-def breakdown(judge: Judge, reading: Reading, genre_weights: Dense, shown: int) -> Breakdown:
+def breakdown(judge: Judge, reading: EncodedBatch, genre_weights: Floats, shown: int) -> Breakdown:
     """Of the probability of the class `shown`, for the one book of `reading`."""
     assert judge.profile is not None
     model, typical = judge.model, judge.profile.typical

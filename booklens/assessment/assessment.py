@@ -6,15 +6,15 @@ from typing import Any
 
 import numpy as np
 
+from booklens.arrays import Floats
 from booklens.assessment import habits
 from booklens.assessment.aspects import Breakdown, breakdown
 from booklens.assessment.course import RatedPassages, Sections, rated_passages
-from booklens.assessment.judge import Judge, Reading
-from booklens.assessment.norms import PERCENTILES, measured
-from booklens.assessment.verdicts import Verdict
 from booklens.errors import ReadError, describe
 from booklens.extraction.extractor import Extractor
-from booklens.fusion.gram import Dense
+from booklens.model.judge import EncodedBatch, Judge
+from booklens.model.norms import PERCENTILES, measured
+from booklens.model.verdicts import Verdict
 from booklens.plugin.registry import registry
 from booklens.plugin.reporting import Chart, Measure
 from booklens.progress import notes
@@ -32,7 +32,7 @@ class Standing:
     measure: Measure
     value: float
     genre: str = ""
-    spreads: list[Dense] | None = None
+    spreads: list[Floats] | None = None
 
     def percentile(self, label: int) -> float:
         """How many in 100 of that class's books have a lower value, ties counting half."""
@@ -48,7 +48,7 @@ class Curve:
 
     title: str
     about: str
-    lines: dict[str, Dense]
+    lines: dict[str, Floats]
     shown: str
 
 
@@ -65,7 +65,7 @@ class Assessment:
     book: Book
     verdict: Verdict
     chance: float
-    genre_weights: Dense
+    genre_weights: Floats
     breakdown: Breakdown | None
     standings: list[Standing]
     sections: Sections
@@ -139,7 +139,7 @@ def _curves(book: Book, sections: Sections, passages: RatedPassages | None) -> I
             yield Curve(chart.title, chart.about, lines, chart.shown)
 
 
-def _neighbours(judge: Judge, reading: Reading) -> list[dict[str, Any]]:
+def _neighbours(judge: Judge, reading: EncodedBatch) -> list[dict[str, Any]]:
     """The nearest training books, well-known ones if the corpus tells them, one an author."""
     if judge.profile is None or reading.places is None:
         return []

@@ -7,9 +7,8 @@ from itertools import pairwise
 import numpy as np
 from numpy.typing import ArrayLike
 
-from booklens.assessment.judge import Judge
-from booklens.fusion.gram import Dense
-from booklens.scoring.folds import Rows, evenly
+from booklens.arrays import Floats, Indices, evenly_spaced
+from booklens.model.judge import Judge
 from booklens.text.book import Book
 
 _NUMERAL = re.compile(r"(\d+|[IVXLC]+)\.?")
@@ -26,7 +25,7 @@ class Sections:
     """Chapters where the book has them, else equal parts. `bounds` are in tokens."""
 
     titles: list[str]
-    bounds: Rows
+    bounds: Indices
     are_chapters: bool
 
     @classmethod
@@ -56,7 +55,7 @@ class Sections:
         shares = pairwise(np.round(100 * bounds / size))
         return cls([f"{low:.0f}% to {high:.0f}%" for low, high in shares], bounds, False)
 
-    def means(self, values: ArrayLike, middles: Dense | None = None) -> Dense:
+    def means(self, values: ArrayLike, middles: Floats | None = None) -> Floats:
         """Each section's mean of values that stand at even steps, or around the given tokens."""
         steps = np.asarray(values, float)
         steps = np.where(np.isfinite(steps), steps, np.nanmean(steps))
@@ -76,15 +75,15 @@ class RatedPassages:
     """`scores` are standard scores within the book: a passage is too short for a probability."""
 
     texts: list[str]
-    middles: Dense
-    scores: Dense
+    middles: Floats
+    scores: Floats
 
 
 def rated_passages(
-    judge: Judge, book: Book, genre_weights: Dense, shown: int
+    judge: Judge, book: Book, genre_weights: Floats, shown: int
 ) -> RatedPassages | None:
     bounds, texts = book.passage_bounds(_PASSAGE_WORDS), book.passages(_PASSAGE_WORDS)
-    rows = evenly(len(texts), _MOST_PASSAGES)
+    rows = evenly_spaced(len(texts), _MOST_PASSAGES)
     if len(rows) < _FEWEST_PASSAGES or not judge.reads_text:
         return None
     reading = judge.read([Book(texts[row]) for row in rows])

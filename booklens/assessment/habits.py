@@ -6,7 +6,7 @@ from itertools import pairwise
 import numpy as np
 from numpy.typing import NDArray
 
-from booklens.assessment.norms import Norms
+from booklens.model.norms import Norms
 from booklens.text.book import Book
 from booklens.text.language import FUNCTION_WORDS
 from booklens.text.ngrams import Vocabulary, ngram_keys

@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager, redirect_stdout
 from typing import Any
 
-from booklens.display import Table, as_text
+from booklens.display import TextTable, as_text
 
 _CONTROL = re.compile("[\x00-\x09\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
 
@@ -29,7 +29,7 @@ def say_json(value: Any) -> None:
     print(json.dumps(value, indent=2, allow_nan=False))
 
 
-def say_table(rows: Table) -> None:
+def say_table(rows: TextTable) -> None:
     say(as_text([rows]))
 
 

@@ -1,4 +1,4 @@
-"""Telling when two ways to write a name mean one author."""
+"""TopFeatures when two ways to write a name mean one author."""
 
 import re
 import unicodedata

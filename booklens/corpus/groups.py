@@ -8,11 +8,11 @@ from functools import cached_property
 
 import numpy as np
 
+from booklens.arrays import Indices
 from booklens.corpus.authors import author_keys
 from booklens.corpus.columns import Columns, categories_in
 from booklens.corpus.record import Record, plain_name
 from booklens.corpus.survey import Survey
-from booklens.scoring.folds import Rows
 from booklens.text.overlap import overlapping
 
 UNGROUPED = "none"
@@ -69,7 +69,7 @@ class Kinship:
                 own += [f"{grouping.column}:{cell}"] if cell else []
         return ties
 
-    def groups(self, grouping: Grouping) -> Rows:
+    def groups(self, grouping: Grouping) -> Indices:
         """Each book's group, numbered in the order of their first books."""
         first: dict[str, int] = {}
         links = [
@@ -80,14 +80,14 @@ class Kinship:
         links += [(a, b) for a, b, _ in self.overlaps] if grouping.overlaps else []
         return _components(len(self.records), links)
 
-    def enough_groups(self, grouping: Grouping) -> Rows:
+    def enough_groups(self, grouping: Grouping) -> Indices:
         """The same, keeping less together where there would be too few groups to divide."""
         choices = (self.groups(each) for each in grouping.loosened())
         enough = (groups for groups in choices if groups.max(initial=0) + 1 >= FEWEST_GROUPS)
         return next(enough, np.arange(len(self.records)))
 
 
-def _components(count: int, links: Iterable[tuple[int, int]]) -> Rows:
+def _components(count: int, links: Iterable[tuple[int, int]]) -> Indices:
     from scipy.sparse import coo_array, csgraph
 
     ends = np.array(list(links), np.int32).reshape(-1, 2).T

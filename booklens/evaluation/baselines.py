@@ -5,10 +5,10 @@ from typing import Any
 
 import numpy as np
 
+from booklens.arrays import Array
 from booklens.corpus.columns import categories_in, quantities_in
 from booklens.corpus.record import Record
 from booklens.fusion.dataset import Dataset
-from booklens.scoring.metrics import Array
 
 
 def baselines(train: Dataset, test: Dataset, controls: Sequence[str] = ()) -> dict[str, Array]:

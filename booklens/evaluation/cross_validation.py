@@ -7,6 +7,7 @@ from typing import Any
 
 import numpy as np
 
+from booklens.arrays import Array, Indices
 from booklens.errors import TrainingError
 from booklens.evaluation.authorship import Authorship
 from booklens.evaluation.baselines import baselines
@@ -19,8 +20,6 @@ from booklens.fusion.fitting import EncoderOptions, Fitter
 from booklens.fusion.tuning import tuned
 from booklens.plugin.method import Method
 from booklens.progress import bar, notes
-from booklens.scoring.folds import Rows
-from booklens.scoring.metrics import Array
 
 Trial = tuple[Method, Sequence[str]]
 
@@ -44,7 +43,7 @@ class _Collected:
         self._shape = shape
         self.arrays: dict[str, Array] = {}
 
-    def put(self, repeat: int, rows: Rows, /, **parts: Array | None) -> None:
+    def put(self, repeat: int, rows: Indices, /, **parts: Array | None) -> None:
         for name, part in parts.items():
             if part is not None:
                 if name not in self.arrays:
@@ -57,13 +56,13 @@ class _Answer:
     """One trial on some held-out books. Without `parts`, their genre was too small for a model."""
 
     trial: int
-    rows: Rows
+    rows: Indices
     parts: dict[str, Array | None] | None = None
     options: dict[str, Any] | None = None
 
 
 def _fold(
-    data: Dataset, trials: Sequence[Trial], protocol: Protocol, *split: Rows
+    data: Dataset, trials: Sequence[Trial], protocol: Protocol, *split: Indices
 ) -> list[_Answer]:
     answers = []
     for train, test in _by_genre(data, *split) if protocol.per_genre else [split]:
@@ -128,8 +127,8 @@ def _ratings(found: _Collected, books: HeldOut) -> Array | None:
 
 def with_baselines(
     data: Dataset,
-    rounds: Sequence[tuple[int, Rows, Rows]],
-    assignment: Rows,
+    rounds: Sequence[tuple[int, Indices, Indices]],
+    assignment: Indices,
     controls: Sequence[str] = (),
 ) -> HeldOut:
     """The books, with what the baselines say of each when it is held out."""
@@ -144,13 +143,13 @@ def with_baselines(
     return HeldOut.of(data, collected.arrays, means, Authorship.of(authors), assignment)
 
 
-def _by_genre(data: Dataset, train: Rows, test: Rows) -> Iterator[tuple[Rows, Rows]]:
+def _by_genre(data: Dataset, train: Indices, test: Indices) -> Iterator[tuple[Indices, Indices]]:
     genres = np.array(data.genres)
     for genre in np.unique(genres[test]):
         yield train[genres[train] == genre], test[genres[test] == genre]
 
 
-def _fitter(data: Dataset, train: Rows, test: Rows, protocol: Protocol) -> Fitter | None:
+def _fitter(data: Dataset, train: Indices, test: Indices, protocol: Protocol) -> Fitter | None:
     try:
         return Fitter(data.take(train), data.take(test), protocol.options, protocol.seed)
     except TrainingError:  # only for one genre: the baselines have checked the whole fold

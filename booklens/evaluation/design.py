@@ -5,12 +5,13 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from booklens.arrays import Indices
 from booklens.corpus.columns import categories_in
 from booklens.corpus.groups import Grouping
 from booklens.errors import CorpusError, TrainingError, UsageError, counted, some
 from booklens.fusion.dataset import Dataset
 from booklens.progress import notes
-from booklens.scoring.folds import Rows, grouped_folds, splits, stratified_folds
+from booklens.splits.folds import grouped_folds, splits, stratified_folds
 from booklens.text.overlap import sharing_text
 
 _DEFAULT_FOLDS = 5
@@ -20,7 +21,7 @@ _DEFAULT_FOLDS = 5
 class Folds:
     """Each book's fold, repeats by books, and what the folds keep together, if they were drawn."""
 
-    assignment: Rows
+    assignment: Indices
     grouping: Grouping | None = None
 
     def __str__(self) -> str:
@@ -30,7 +31,7 @@ class Folds:
         by = [self.grouping.column, "author" if self.grouping.authors else None]
         return f"{folds} by {' and '.join(filter(None, by))}" if any(by) else folds
 
-    def rounds(self, data: Dataset) -> Iterator[tuple[int, Rows, Rows]]:
+    def rounds(self, data: Dataset) -> Iterator[tuple[int, Indices, Indices]]:
         """For each repeat and fold, the rows to train on and the rows to score."""
         is_clean, copies = self.grouping and self.grouping.overlaps, set()
         for repeat, row in enumerate(self.assignment):

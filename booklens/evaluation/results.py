@@ -9,15 +9,16 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from booklens.display import Displayed, Table
+from booklens.arrays import Array
+from booklens.display import Displayed, TextTable
 from booklens.evaluation import summary
 from booklens.evaluation.authorship import Authorship
 from booklens.fusion.dataset import Dataset
-from booklens.fusion.target import Target
 from booklens.scoring import measuring
 from booklens.scoring.intervals import Measured
-from booklens.scoring.metrics import Array, Estimate
+from booklens.scoring.metrics import Estimate
 from booklens.scoring.sample import Sample
+from booklens.targets.target import Target
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -147,7 +148,7 @@ class Result(Displayed):
     notes: list[str] = field(default_factory=list)
     design: str = ""
 
-    def shown(self) -> list[Table | str]:
+    def shown(self) -> list[TextTable | str]:
         return Results([self]).shown()
 
     @cached_property
@@ -213,7 +214,7 @@ class Result(Displayed):
 class Results(Displayed, list[Result]):
     """A list of results, one for each method."""
 
-    def shown(self) -> list[Table | str]:
+    def shown(self) -> list[TextTable | str]:
         return [*summary.scores(self), *summary.details(self)]
 
     def to_frame(self) -> pd.DataFrame:

@@ -6,7 +6,7 @@ from collections.abc import Mapping, Sequence
 from itertools import combinations
 from typing import TYPE_CHECKING
 
-from booklens.display import Table
+from booklens.display import TextTable
 from booklens.scoring.metrics import Estimate
 
 if TYPE_CHECKING:
@@ -26,14 +26,14 @@ def finding(gain: Estimate) -> str:
     return "gains" if gain.low > 0 else "shows no clear gain" if gain.value > 0 else "gains nothing"
 
 
-def _rows(corner: str, rows: Mapping[str, Scores], metrics: Sequence[str]) -> Table:
+def _rows(corner: str, rows: Mapping[str, Scores], metrics: Sequence[str]) -> TextTable:
     body = [
         [name, *(scores.get(metric, "") for metric in metrics)] for name, scores in rows.items()
     ]
     return [[corner, *(_TITLES[metric] for metric in metrics)], *body]
 
 
-def scores(results: Sequence[Result]) -> list[Table | str]:
+def scores(results: Sequence[Result]) -> list[TextTable | str]:
     first, labels = results[0], results[0].books.labels
     metrics = ["weighted_f1", "accuracy", "auc"]
     sentences = ["In brackets: 95% intervals. The baselines read no text."]
@@ -53,7 +53,7 @@ def scores(results: Sequence[Result]) -> list[Table | str]:
     return [_rows("", rows, metrics), *sentences]
 
 
-def _differences(corner: str, differences: Mapping[str, Difference]) -> Table:
+def _differences(corner: str, differences: Mapping[str, Difference]) -> TextTable:
     rows = [
         [name, each.weighted_f1.signed(), each.auc.signed(), f"{each.mcnemar_p:.3f}"]
         for name, each in differences.items()
@@ -61,10 +61,10 @@ def _differences(corner: str, differences: Mapping[str, Difference]) -> Table:
     return [[corner, "weighted F1", "AUC", "McNemar's p"], *rows]
 
 
-def details(results: Sequence[Result]) -> list[Table | str]:
+def details(results: Sequence[Result]) -> list[TextTable | str]:
     """Paired differences, ablations and learning curves, where there are any."""
     pairs = {f"{a.method} over {b.method}": a.against(b) for a, b in combinations(results, 2)}
-    tables: list[Table | str] = [_differences("paired difference", pairs)]
+    tables: list[TextTable | str] = [_differences("paired difference", pairs)]
     for result in results:
         tables.append(_differences(f"what each adds to {result.method}", result.ablation))
         too_few = result.books.sample.too_few
@@ -80,7 +80,7 @@ def details(results: Sequence[Result]) -> list[Table | str]:
     return [table for table in tables if len(table) > 1]
 
 
-def by_genre(result: Result) -> list[Table | str]:
+def by_genre(result: Result) -> list[TextTable | str]:
     parts = result.by_genre
     rows: list[list[object]] = [
         [result.method, "books", "weighted F1", "accuracy", "AUC", "baseline accuracy"]
@@ -93,7 +93,7 @@ def by_genre(result: Result) -> list[Table | str]:
     return [rows, f"Mean accuracy over the genres: {mean:.3f}"]
 
 
-def attention_by_genre(result: Result) -> Table:
+def attention_by_genre(result: Result) -> TextTable:
     rows = [
         [genre, *(f"{share:.2f}" for share in part.mean_attention.values())]
         for genre, part in result.by_genre.items()

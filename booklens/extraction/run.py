@@ -3,10 +3,11 @@
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 
+from booklens.arrays import evenly_spaced
 from booklens.corpus.corpus import Corpus
 from booklens.corpus.record import Record
 from booklens.corpus.survey import Survey
-from booklens.display import Displayed, Table
+from booklens.display import Displayed, TextTable
 from booklens.errors import BooklensError, counted, some
 from booklens.extraction import fits
 from booklens.extraction.cluster import Cluster
@@ -17,7 +18,6 @@ from booklens.extraction.tasks import ExtractTask, Failure, FitTask, Job, SetupF
 from booklens.extraction.workers import Workers
 from booklens.plugin.resources import ensure_all
 from booklens.progress import bar, notes
-from booklens.scoring.folds import evenly
 from booklens.store.books import Inventory, refuse_foreign
 from booklens.store.store import Store
 
@@ -50,7 +50,7 @@ class Extraction(Displayed):
     orphans: list[str] = field(default_factory=list)
     pruned: list[str] = field(default_factory=list)
 
-    def shown(self) -> list[Table | str]:
+    def shown(self) -> list[TextTable | str]:
         header = ["", *(name.replace("_", " ") for name in vars(Tally()))]
         rows = [[name, *vars(tally).values()] for name, tally in self.modalities.items()]
         return [[header, *rows], *map(str, self.failures[:10])]
@@ -178,7 +178,7 @@ def _fit(
     corpus: Corpus, store: Store, recipes: list[Recipe], workers: Workers | Cluster
 ) -> list[Failure]:
     training = [record for record in corpus if not record.is_test]
-    sample = [training[at] for at in evenly(len(training), _MOST_BOOKS_FITTED)]
+    sample = [training[at] for at in evenly_spaced(len(training), _MOST_BOOKS_FITTED)]
     sources = {record.id: record.source for record in sample}
     provenance = fits.Provenance(fits.contents(corpus), len(training))
     tasks = [

@@ -48,10 +48,12 @@ def _counted(
     ends = np.cumsum([0, *(len(at) for at, _ in rows)])
     counts = counts.astype(np.float32 if counts.dtype.kind == "f" else np.int32)
     table = sparse.csr_array((counts, columns, ends), (len(values), len(keys)))
-    return Block(spelt(keys, values, books, extract), table, len(every_key) - len(keys))
+    return Block(feature_names(keys, values, books, extract), table, len(every_key) - len(keys))
 
 
-def spelt(keys: Keys, column: Column, books: Sequence[Book], extract: Extractor) -> list[str]:
+def feature_names(
+    keys: Keys, column: Column, books: Sequence[Book], extract: Extractor
+) -> list[str]:
     """Each key's text. N-grams keep none, so a book that has one is extracted again."""
     distinct, places = np.unique(keys, return_inverse=True)
     vocabulary, names = Vocabulary(distinct), np.full(len(distinct), "", object)

@@ -9,8 +9,8 @@ from booklens.corpus.survey import Survey
 from booklens.errors import ReadError, describe
 from booklens.extraction.extractor import Extractor, SetupError
 from booklens.extraction.fits import Provenance, content_of, sound_digest
+from booklens.extraction.lazy_books import LazyBooks, limited
 from booklens.extraction.recipe import Recipe
-from booklens.extraction.shelf import Shelf, limited
 from booklens.files import digest
 from booklens.reading.source import Source
 from booklens.store.datasets import Entry
@@ -149,7 +149,7 @@ class FitTask:
             readable = {id_: s for id_, s in self.sources.items() if _text_digest(s.open())}
             if not readable:
                 return self.failed("there is no readable book outside the test split")
-            shelf = Shelf.of_sources(readable, self.recipe.max_sentences)
+            shelf = LazyBooks.of_sources(readable, self.recipe.max_sentences)
             try:
                 state = fit.fit(shelf)
             except (Exception, SystemExit) as error:

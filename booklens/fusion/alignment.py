@@ -9,13 +9,13 @@ from collections.abc import Sequence
 import numpy as np
 from scipy import sparse
 
-from booklens.fusion.gram import Dense, centred, gram, mapped_back, mean_row
-from booklens.fusion.probabilities import soft_labels
+from booklens.arrays import Floats, Indices, evenly_spaced
+from booklens.fusion.solvers.gram import centred, gram, mapped_back, mean_row
 from booklens.plugin.encoder import Matrix, Outcomes, State
 from booklens.plugin.method import Input
-from booklens.scoring.folds import Rows, evenly
+from booklens.targets.calibration import soft_labels
 
-Fit = tuple[Matrix, Rows]  # a copy's rows of its own training books, and which books those are
+Fit = tuple[Matrix, Indices]  # a copy's rows of its own training books, and which books those are
 
 _BOOKS_COMPARED = 200
 _LEAST_AGREEMENT = 0.9
@@ -29,7 +29,7 @@ def columns_agree(fits: Sequence[Fit]) -> bool:
         shared, here, there = np.intersect1d(books, its_books, return_indices=True)
         if other.shape[1] != first.shape[1] or len(shared) < 2:
             return False
-        some = evenly(len(shared), _BOOKS_COMPARED)
+        some = evenly_spaced(len(shared), _BOOKS_COMPARED)
         ours, theirs = first[here[some]], other[there[some]]
         # Procrustes's optimum, by way of the books, since there may be millions of columns.
         squares = np.linalg.eigvals(_products(ours, ours) @ _products(theirs, theirs)).real
@@ -39,7 +39,7 @@ def columns_agree(fits: Sequence[Fit]) -> bool:
     return True
 
 
-def _products(rows: Matrix, others: Matrix) -> Dense:
+def _products(rows: Matrix, others: Matrix) -> Floats:
     products = rows.astype(float) @ others.astype(float).T
     return centred(products.toarray() if sparse.issparse(products) else products)
 
@@ -73,7 +73,7 @@ def read_out(rows: Matrix, readout: State | None) -> Matrix:
     return np.asarray(rows @ readout["weights"] @ readout["back"] + readout["offset"], np.float32)
 
 
-def _scores(outcomes: Outcomes) -> Dense:
+def _scores(outcomes: Outcomes) -> Floats:
     """The label, and the side task's class if there are several."""
     main = soft_labels(outcomes)[:, None] if outcomes.class_count == 2 else _hot(outcomes.labels)
     scores = main / (np.sqrt(main.var(0).sum()) or 1.0)
@@ -82,5 +82,5 @@ def _scores(outcomes: Outcomes) -> Dense:
     return np.hstack([scores, side * _SIDE_WEIGHT / np.sqrt(side.var(0).sum())])
 
 
-def _hot(classes: Rows) -> Dense:
+def _hot(classes: Indices) -> Floats:
     return np.asarray(classes[:, None] == np.unique(classes), float)

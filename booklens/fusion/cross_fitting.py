@@ -14,12 +14,13 @@ from typing import Any
 import numpy as np
 from scipy import sparse
 
+from booklens.arrays import Indices
 from booklens.errors import TrainingError
 from booklens.extraction.columns import taken
 from booklens.fusion.alignment import columns_agree, read_out, readouts
 from booklens.fusion.encoders.checking import checked
 from booklens.plugin.encoder import Encoder, Matrix, Outcomes, State
-from booklens.scoring.folds import Rows, splits
+from booklens.splits.folds import splits
 
 _FOLDS = 3
 _KEY = "$copies"
@@ -36,7 +37,7 @@ class Copies:
 
     encoders: Sequence[Encoder]
     readouts: Sequence[State | None]
-    folds: Rows | None = None
+    folds: Indices | None = None
 
     @classmethod
     def of(cls, encoder: Encoder) -> Copies:
@@ -73,7 +74,7 @@ class Copies:
         pairs = zip(self.encoders, self.readouts, strict=True)
         return {_KEY: [{"state": getattr(e, "state", {}), "readout": each} for e, each in pairs]}
 
-    def transform(self, values: Sequence[Any], folds: Rows | None = None) -> Matrix:
+    def transform(self, values: Sequence[Any], folds: Indices | None = None) -> Matrix:
         """New books' rows or, given their `folds`, training books'."""
         if len(self.encoders) == 1:
             return self._rows(0, values)
@@ -84,7 +85,7 @@ class Copies:
         rows = sparse.vstack(parts, "csr") if sparse.issparse(parts[0]) else np.vstack(parts)
         return rows[np.argsort(np.argsort(folds, kind="stable"))]
 
-    def folds_of_all(self, outcomes: Outcomes, sample: Rows) -> Rows | None:
+    def folds_of_all(self, outcomes: Outcomes, sample: Indices) -> Indices | None:
         """If they were fitted on a `sample`: for each book, a copy that saw none of its group."""
         if self.folds is None:
             return None

@@ -9,6 +9,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from booklens.arrays import Indices
 from booklens.corpus.authors import author_keys
 from booklens.corpus.groups import Grouping, Kinship
 from booklens.corpus.record import Record
@@ -17,10 +18,9 @@ from booklens.errors import TrainingError, counted, some
 from booklens.extraction.columns import Column, taken
 from booklens.extraction.recipe import Recipe
 from booklens.files import json_digest
-from booklens.fusion.ratings import against_the_cut
-from booklens.fusion.target import Target
 from booklens.plugin.encoder import Outcomes
-from booklens.scoring.folds import Rows
+from booklens.targets.ratings import against_the_cut
+from booklens.targets.target import Target
 from booklens.text.overlap import Sketch
 
 Values = Mapping[str, Column]
@@ -52,13 +52,13 @@ class Dataset:
     lengths: Sequence[int]
     digests: Sequence[str] = ()
     surveys: Sequence[Survey] = ()
-    groups: Rows | None = None
-    clusters: Rows | None = None
+    groups: Indices | None = None
+    clusters: Indices | None = None
 
     def __len__(self) -> int:
         return len(self.records)
 
-    def take(self, rows: Rows) -> Dataset:
+    def take(self, rows: Indices) -> Dataset:
         values = {name: taken(column, rows) for name, column in self.values.items()}
         columns: dict[str, Any] = {
             name: column[rows] if isinstance(column, np.ndarray) else [column[row] for row in rows]
@@ -93,7 +93,7 @@ class Dataset:
         return [record.id for record in self.records]
 
     @property
-    def labels(self) -> Rows:
+    def labels(self) -> Indices:
         return np.array([record.label for record in self.records], np.int64)
 
     @property
@@ -133,7 +133,7 @@ class Dataset:
         sides = np.unique(self.sides, return_inverse=True)[1]
         return Outcomes(labels, ratings, genres, sides, len(names), self.class_count, self.groups)
 
-    def can_train_on(self, rows: Rows) -> bool:
+    def can_train_on(self, rows: Indices) -> bool:
         return len(rows) >= FEWEST_BOOKS and _has_two_classes(self.labels[rows])
 
     def check_can_train(self) -> None:
@@ -153,5 +153,5 @@ class Dataset:
             )
 
 
-def _has_two_classes(labels: Rows) -> bool:
+def _has_two_classes(labels: Indices) -> bool:
     return bool((np.bincount(labels) >= FEWEST_OF_A_CLASS).sum() >= 2)

@@ -13,6 +13,7 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy import sparse
 
+from booklens.arrays import Indices
 from booklens.errors import BooklensError, PluginError, describe
 from booklens.extraction.columns import Column, are_many, taken
 from booklens.fusion.cross_fitting import Copies
@@ -21,13 +22,12 @@ from booklens.fusion.encoders.checking import checked
 from booklens.fusion.encoders.dense import Standardise
 from booklens.fusion.encoders.gru import Gru
 from booklens.fusion.encoders.tfidf import TfIdf
-from booklens.fusion.spilling import blocks, stacked
+from booklens.fusion.solvers.out_of_core import blocks, stacked
 from booklens.plugin import features
 from booklens.plugin.encoder import Encoder, Matrix, Outcomes
 from booklens.plugin.method import Input, Method
 from booklens.plugin.modality import Modality
 from booklens.progress import bar
-from booklens.scoring.folds import Rows
 from booklens.text.ngrams import Keys
 
 DEFAULT_ENCODERS: dict[str, type[Encoder]] = {
@@ -75,7 +75,7 @@ class Encoded:
         with_mean = [sparse.csr_array(encoded.values), sparse.csr_array(self.mean[None])]
         return sparse.vstack(with_mean, "csr")[np.where(has, np.cumsum(has) - 1, -1)]
 
-    def transform(self, name: str, values: Column, folds: Rows | None = None) -> Input:
+    def transform(self, name: str, values: Column, folds: Indices | None = None) -> Input:
         """New books' rows. Training books come with their `folds`, if it was cross-fitted."""
         if not are_many(len(values)):
             return self._rows(name, values, folds)
@@ -84,7 +84,7 @@ class Encoded:
             for rows in blocks(len(values))
         )
 
-    def _rows(self, name: str, values: Column, folds: Rows | None) -> Input:
+    def _rows(self, name: str, values: Column, folds: Indices | None) -> Input:
         present, held = present_in(values)
         if not held:
             return Input(np.empty((0, self.width), np.float32), present)

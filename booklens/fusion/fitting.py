@@ -6,6 +6,7 @@ from collections import Counter
 from collections.abc import Mapping, Sequence
 from typing import Any
 
+from booklens.arrays import evenly_spaced
 from booklens.errors import TrainingError, missing_package
 from booklens.extraction.columns import are_many, taken
 from booklens.files import json_digest
@@ -19,12 +20,11 @@ from booklens.fusion.encoding import (
     kind_of,
     present_in,
 )
-from booklens.fusion.gram import mean_row
 from booklens.fusion.model import Model
+from booklens.fusion.solvers.gram import mean_row
 from booklens.libraries import lacking
 from booklens.plugin.method import Input, Method, Prediction
 from booklens.progress import bar, notes
-from booklens.scoring.folds import evenly
 
 EncoderOptions = Mapping[str, Mapping[str, object]]
 
@@ -92,7 +92,7 @@ class Fitter:
     def _encoded(self, name: str, method: Method) -> tuple[Encoded, Input] | None:
         column, sample = self.train.values[name], None
         is_sampled = are_many(len(column))
-        rows = evenly(len(column), _BOOKS_TO_FIT_ON if is_sampled else len(column))
+        rows = evenly_spaced(len(column), _BOOKS_TO_FIT_ON if is_sampled else len(column))
         if name not in self._kinds:
             held = present_in(sample := list(taken(column, rows)))[1]
             if len(held) < _FEWEST_BOOKS:

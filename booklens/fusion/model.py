@@ -8,16 +8,16 @@ from itertools import compress
 
 import numpy as np
 
-from booklens.display import Displayed, Table
+from booklens.arrays import Floats
+from booklens.display import Displayed, TextTable
 from booklens.errors import PluginError, counted
 from booklens.extraction.limits import limit_note
 from booklens.extraction.recipe import Recipe
 from booklens.fusion.encoding import Encoding, blamed_on
-from booklens.fusion.gram import Dense
-from booklens.fusion.target import Target
 from booklens.fusion.training_books import TrainingBooks
 from booklens.plugin.encoder import State
 from booklens.plugin.method import Input, Method, Prediction
+from booklens.targets.target import Target
 
 
 @dataclass(repr=False)
@@ -54,14 +54,14 @@ class Model(Displayed):
         """A sentence on how little of each book it reads, or "" if it reads them whole."""
         return limit_note(self.recipes.values()) or ""
 
-    def shown(self) -> list[Table | str]:
+    def shown(self) -> list[TextTable | str]:
         trained = f"trained on {counted(len(self.trained_on), 'book')}. Outcome: {self.target}"
         return [
             f"{self.method.name} over {', '.join(self.plugins)}, {trained}.",
             *filter(None, [self.limit, self.about]),
         ]
 
-    def genre_weights(self, genres: Sequence[str | None]) -> Dense:
+    def genre_weights(self, genres: Sequence[str | None]) -> Floats:
         """Books by known genres. A book of no known genre is shared among them by their sizes."""
         sizes = np.array(list(self.genres.values()), float)
         rows = dict(zip(self.genres, np.eye(len(sizes)), strict=True))
@@ -72,11 +72,11 @@ class Model(Displayed):
     ) -> Prediction:
         return self.predict_mixed(inputs, self.genre_weights(genres))
 
-    def predict_mixed(self, inputs: Mapping[str, Input], genre_weights: Dense) -> Prediction:
+    def predict_mixed(self, inputs: Mapping[str, Input], genre_weights: Floats) -> Prediction:
         """Each book's mean prediction over the genres that it may have."""
         likeliest_first = np.argsort(-genre_weights, axis=1, kind="stable").T
         shares = np.take_along_axis(genre_weights.T, likeliest_first, 0)
-        mean: dict[str, Dense] = {}
+        mean: dict[str, Floats] = {}
         with blamed_on(self.method.name):
             for genres, share in compress(
                 zip(likeliest_first, shares, strict=True), map(any, shares)

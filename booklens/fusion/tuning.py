@@ -8,8 +8,8 @@ import numpy as np
 from booklens.fusion.fitting import Fitter
 from booklens.plugin.method import Method
 from booklens.progress import bar, notes
-from booklens.scoring.folds import splits
 from booklens.scoring.metrics import log_loss
+from booklens.splits.folds import splits
 
 TRIALS = 25  # as the 2017 paper drew for its GRU
 

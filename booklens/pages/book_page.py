@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from booklens.assessment.assessment import Assessment
-from booklens.assessment.judge import Judge
+from booklens.model.judge import Judge
 from booklens.pages import drawing, wording
 from booklens.pages.rendering import write_page
 

@@ -4,10 +4,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from booklens.arrays import Floats
 from booklens.assessment.assessment import Curve, Standing
 from booklens.assessment.course import Sections
-from booklens.assessment.norms import PERCENTILES
-from booklens.fusion.gram import Dense
+from booklens.model.norms import PERCENTILES
 
 
 @dataclass(frozen=True)
@@ -68,6 +68,6 @@ def lines(curve: Curve, sections: Sections, earlier: tuple[Curve, Sections] | No
     return Lines(now, before[0] if before else {}, starts, levels)
 
 
-def _points(line: Dense, sections: Sections, scale: Scale) -> str:
+def _points(line: Floats, sections: Sections, scale: Scale) -> str:
     middles = 50 * (sections.bounds[1:] + sections.bounds[:-1]) / sections.bounds[-1]
     return " ".join(f"{x:.2f},{100 - scale(y):.2f}" for x, y in zip(middles, line, strict=True))

@@ -5,18 +5,19 @@ from typing import Any
 
 import numpy as np
 
-from booklens.assessment.telling import telling_features
-from booklens.assessment.unseen import Familiarity
+from booklens.arrays import Array
 from booklens.evaluation.holdout import result_of
 from booklens.evaluation.results import HeldOut
 from booklens.files import PAGE_SUFFIXES
 from booklens.fusion.dataset import FEWEST_BOOKS, Dataset
 from booklens.fusion.model import Model
+from booklens.model.seen_books import Familiarity
+from booklens.model.top_features import top_features
 from booklens.outputs import Draft, Outputs
 from booklens.pages import findings, plots
 from booklens.pages.plots import Plot
 from booklens.pages.rendering import write_page
-from booklens.scoring.metrics import Array, decide
+from booklens.scoring.metrics import decide
 
 _MISSES = 10
 _PLOTS = (
@@ -54,7 +55,7 @@ def write_explanation(model: Model, books: Dataset, page: Path, draft: Draft) ->
     if not model.target.genres:
         probability = model.predict_inputs(inputs, books.genres).probability[train]
         own = {name: each.take(train) for name, each in encoded.items()}
-        content["telling"] = list(telling_features(model, learned_from, own, probability))
+        content["telling"] = list(top_features(model, learned_from, own, probability))
         content["associations"] = findings.associations(
             learned_from, learned_from.ratings if is_rated else learned_from.labels
         )

@@ -7,13 +7,13 @@ from typing import TypeGuard
 import numpy as np
 import scipy
 
+from booklens.arrays import Array, evenly_spaced
 from booklens.fusion.dataset import Dataset
-from booklens.fusion.gram import filled, gram
 from booklens.fusion.model import Model
+from booklens.fusion.solvers.gram import filled, gram
 from booklens.plugin.features import Counts, Feature
 from booklens.plugin.method import Input
-from booklens.scoring.folds import evenly
-from booklens.scoring.metrics import Array, decide
+from booklens.scoring.metrics import decide
 
 _MOST_NAMED_FEATURES = 40  # a longer vector is an embedding, whose single numbers mean little
 _MOST_MAPPED_BOOKS = 3000
@@ -59,7 +59,7 @@ def book_map(inputs: Mapping[str, Input]) -> tuple[Array, Array]:
     from sklearn.manifold import TSNE
 
     count = len(next(iter(inputs.values())).present)
-    rows = evenly(count, _MOST_MAPPED_BOOKS)
+    rows = evenly_spaced(count, _MOST_MAPPED_BOOKS)
     squares = np.zeros((len(rows), len(rows)))
     for part in (each.take(rows) for each in inputs.values()):
         if part.present.any():

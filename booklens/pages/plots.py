@@ -13,8 +13,8 @@ import matplotlib
 import numpy as np
 from matplotlib.figure import Figure
 
+from booklens.arrays import Array
 from booklens.scoring.measuring import of_share
-from booklens.scoring.metrics import Array
 
 Arguments = ParamSpec("Arguments")
 

@@ -7,8 +7,8 @@ import numpy as np
 
 from booklens.assessment.assessment import Curve, Standing
 from booklens.assessment.course import Sections
-from booklens.assessment.verdicts import Verdict
-from booklens.fusion.target import Target
+from booklens.model.verdicts import Verdict
+from booklens.targets.target import Target
 
 _ODDS = {
     0.8: "likely",

@@ -3,14 +3,14 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any, TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
 
 from booklens.plugin.options import Component
-from booklens.scoring.folds import training_folds
+from booklens.splits.folds import training_folds
 
 State: TypeAlias = dict[str, Any]
 """What was learned: JSON values and numpy arrays, in dictionaries and lists. It is saved as is."""
@@ -24,12 +24,15 @@ class Outcomes:
     """What is known of the training books.
 
     Attributes:
-        labels: 1 liked, 0 not; or, with the genre as target, numbers below `class_count`.
-        ratings: the number of which the label is a cut, or NaN.
+        labels: each book's class, below `class_count`; of yes and no, 1 is yes. In a regression,
+            1 for the upper half of the numbers.
+        ratings: the number of which the label is a cut, or NaN. In a regression, the number to
+            predict; its logarithm if it is skewed.
         genres: numbers below `genre_count`. All 0 when the genre is the target.
         side: the classes of a multitask model's second task: the genre, or else the liking.
         groups: numbers. Books that share one, such as an author's, must stay on one side of any
             split, as they do in `folds`. None if each book stands alone.
+        is_regression: whether `ratings` are what is to be predicted, and not `labels`.
     """
 
     labels: NDArray[np.int64]
@@ -39,15 +42,22 @@ class Outcomes:
     genre_count: int
     class_count: int = 2
     groups: NDArray[np.int64] | None = None
+    is_regression: bool = False
+
+    @property
+    def kind(self) -> str:
+        """Which of `Method.targets` they are: "binary", "multiclass" or "regression"."""
+        if self.is_regression:
+            return "regression"
+        return "binary" if self.class_count == 2 else "multiclass"
 
     def __len__(self) -> int:
         return len(self.labels)
 
     def take(self, rows: NDArray[Any]) -> Outcomes:
-        columns: tuple[Any, ...] = self.labels, self.ratings, self.genres, self.side
-        labels, ratings, genres, side = (column[rows] for column in columns)
-        groups = None if self.groups is None else self.groups[rows]
-        return Outcomes(labels, ratings, genres, side, self.genre_count, self.class_count, groups)
+        """The outcomes of some of the books."""
+        columns = {name: each for name, each in vars(self).items() if isinstance(each, np.ndarray)}
+        return replace(self, **{name: column[rows] for name, column in columns.items()})
 
     @property
     def strata(self) -> NDArray[np.int64]:

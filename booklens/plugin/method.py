@@ -1,4 +1,4 @@
-"""The contract of a fusion method: from every modality's rows, and the genre, to a probability."""
+"""The contract of a fusion method: from every modality's rows, and the genre, to a prediction."""
 
 from __future__ import annotations
 
@@ -41,14 +41,14 @@ class Prediction:
     """What a method says of each book.
 
     Attributes:
-        probability: that the book is liked; from 0.5 up, it is predicted to be. With more than
-            two classes, books by classes.
+        probability: of class 1, such as "liked", which is predicted from 0.5 up. With more than
+            two classes, books by classes. None in a regression.
         attention: books by modalities, each row adding up to 1, if the method weighs them.
-        rating: the expected rating, if the method predicts one.
-        rating_interval: books by the two ends between which 95% of such ratings fall.
+        rating: the expected value of `Outcomes.ratings`. A regression must give it.
+        rating_interval: the 95% prediction interval: books by its two ends.
     """
 
-    probability: NDArray[np.floating[Any]]
+    probability: Any = None
     attention: NDArray[np.floating[Any]] | None = None
     rating: NDArray[np.floating[Any]] | None = None
     rating_interval: NDArray[np.floating[Any]] | None = None
@@ -59,10 +59,12 @@ class Method(Component):
 
     Attributes:
         kinds: the kinds of feature that it takes.
+        targets: the kinds of outcome that it predicts, of "binary", "multiclass" and "regression".
         search_space: the values of each option that `--tune` tries.
     """
 
     kinds: tuple[str, ...] = ("vector", "counts", "sequence")
+    targets: tuple[str, ...] = ("binary", "multiclass")
     search_space: ClassVar[Mapping[str, Sequence[Any]]] = {}
     state: State
 

@@ -1,4 +1,4 @@
-"""Telling a component's own modules from installed libraries, without importing any."""
+"""TopFeatures a component's own modules from installed libraries, without importing any."""
 
 import ast
 import dis

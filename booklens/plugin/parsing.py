@@ -12,11 +12,11 @@ from pathlib import Path
 from tempfile import TemporaryDirectory, TemporaryFile
 from typing import TYPE_CHECKING
 
+from booklens.arrays import evenly_spaced
 from booklens.caches import own_cache_folders
 from booklens.download import download
 from booklens.errors import ResourceError
 from booklens.plugin.resources import Resource
-from booklens.scoring.folds import evenly
 from booklens.text.book import Book
 
 if TYPE_CHECKING:
@@ -102,7 +102,7 @@ def _pipeline(model: SpacyModel) -> Language:
 def _parse(book: Book, model: SpacyModel, sample: int) -> list[Doc]:
     sentences = book.sentences
     if sample:
-        sentences = [sentences[at] for at in evenly(len(sentences), sample)]
+        sentences = [sentences[at] for at in evenly_spaced(len(sentences), sample)]
     pipeline = _pipeline(model)
     docs = [
         pipeline.make_doc(sentence[start : start + _LONGEST_SENTENCE])

@@ -1,1 +1,1 @@
-"""Folds, metrics and their intervals."""
+"""Metrics and their intervals."""

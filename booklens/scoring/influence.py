@@ -5,7 +5,8 @@ The squares of these, summed by cluster first, add up to the score's variance.
 
 import numpy as np
 
-from booklens.scoring.metrics import Array, decide, for_rarer_class
+from booklens.arrays import Array
+from booklens.scoring.metrics import decide, for_rarer_class
 
 
 def of_mean(values: Array) -> Array:

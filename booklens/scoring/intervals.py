@@ -11,7 +11,8 @@ from dataclasses import dataclass
 import numpy as np
 import scipy
 
-from booklens.scoring.metrics import Array, Estimate
+from booklens.arrays import Array
+from booklens.scoring.metrics import Estimate
 
 Z = 1.959964
 

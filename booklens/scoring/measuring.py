@@ -6,10 +6,11 @@ from dataclasses import dataclass
 import numpy as np
 import scipy
 
+from booklens.arrays import Array
 from booklens.scoring import influence, metrics, pooling
 from booklens.scoring.influence import of_mean
 from booklens.scoring.intervals import Measured, Z, design_effect, gamma, wilson
-from booklens.scoring.metrics import Array, Estimate, Metric
+from booklens.scoring.metrics import Estimate, Metric
 from booklens.scoring.sample import Sample
 
 _UNDEFINED = Measured.certain(np.nan)

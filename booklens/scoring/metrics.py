@@ -5,12 +5,11 @@ Every metric takes `weights`, with a column a book, and gives a score for each o
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 
-Array = NDArray[Any]
+from booklens.arrays import Array
+
 Metric = Callable[[Array, Array, Array], Array]
 
 

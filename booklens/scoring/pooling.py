@@ -6,8 +6,8 @@ probabilities. Across folds, a model that knows nothing is therefore worse than 
 
 import numpy as np
 
+from booklens.arrays import Array
 from booklens.scoring import metrics
-from booklens.scoring.metrics import Array
 from booklens.scoring.sample import Sample
 
 

@@ -8,8 +8,8 @@ from functools import cached_property
 
 import numpy as np
 
+from booklens.arrays import Array
 from booklens.errors import counted
-from booklens.scoring.metrics import Array
 
 FEWEST_BOOKS = 15
 FEWEST_AUTHORS = 5

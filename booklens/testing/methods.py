@@ -7,6 +7,7 @@ from typing import Any
 
 import numpy as np
 
+from booklens.arrays import Array
 from booklens.corpus.record import Record
 from booklens.errors import TrainingError, UsageError
 from booklens.extraction.recipe import Recipe
@@ -15,14 +16,14 @@ from booklens.fusion.dataset import Dataset
 from booklens.fusion.encoders.dense import MeanPool
 from booklens.fusion.fitting import Fitter
 from booklens.fusion.model import Model
-from booklens.fusion.target import Target
 from booklens.plugin.encoder import Encoder
 from booklens.plugin.features import Counts, Sequence, Vector
 from booklens.plugin.method import Method
 from booklens.plugin.modality import Modality
 from booklens.plugin.registry import registry
 from booklens.reading.source import Source
-from booklens.scoring.metrics import Array, auc
+from booklens.scoring.metrics import auc
+from booklens.targets.target import Target
 from booklens.testing.common import check_imports, require, saved_and_read, trying
 
 _TRAINING, _HELD_OUT = 48, 16
@@ -92,7 +93,7 @@ def _fitted(method: Method, train: Dataset) -> Model:
 
 def _asked(model: Model, books: Dataset) -> Array:
     inputs = model.encoding.joined(model.encoding.encoded(books.values))
-    return model.predict_inputs(inputs, books.genres).probability
+    return np.asarray(model.predict_inputs(inputs, books.genres).probability)
 
 
 def _fitted_and_asked(method: Method, train: Dataset, held: Dataset) -> Array:

@@ -10,7 +10,7 @@ from scipy import sparse
 
 from booklens.corpus.synthetic import sample_books
 from booklens.errors import describe
-from booklens.extraction import loose
+from booklens.extraction import in_memory
 from booklens.extraction.extractor import Extractor, Outcome
 from booklens.extraction.workers import start_worker
 from booklens.fusion.encoding import encoder_for, fitted, kind_of, present_in
@@ -87,7 +87,7 @@ def _extracted(modality: Modality, fit: State, books: list[Book]) -> list[Featur
 
 def _corpus_fit(modality: Modality, books: Sequence[Book]) -> State:
     with trying(modality, "fails in its corpus fit."):
-        fits: Mapping[str, State] = loose.corpus_fits({modality.name: modality}, books)
+        fits: Mapping[str, State] = in_memory.corpus_fits({modality.name: modality}, books)
     return saved_and_read(modality, fits[modality.name]) if fits else {}
 
 

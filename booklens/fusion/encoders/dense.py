@@ -6,16 +6,15 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from booklens.arrays import Floats
 from booklens.errors import PluginError
 from booklens.plugin import features
 from booklens.plugin.encoder import Encoder, Outcomes, State
 
-Rows = NDArray[np.floating[Any]]
-
 _MOST_DEVIATIONS = 8.0  # keeps one freak value from deciding a prediction
 
 
-def scaling_of(rows: Rows) -> State:
+def scaling_of(rows: Floats) -> State:
     """The mean and spread of each column, over its defined values."""
     defined = np.ma.masked_invalid(rows.astype(np.float64))
     mean, spread = defined.mean(0).filled(0.0), defined.std(0).filled(0.0)
@@ -23,7 +22,7 @@ def scaling_of(rows: Rows) -> State:
     return {"mean": mean, "factor": varies / np.where(varies, spread, 1.0)}
 
 
-def scaled(rows: Rows, scaling: State) -> NDArray[np.float32]:
+def scaled(rows: Floats, scaling: State) -> NDArray[np.float32]:
     """Standard scores, 0 where undefined, shrunk so that a row's length is about 1."""
     scores = (np.where(np.isfinite(rows), rows, scaling["mean"]) - scaling["mean"]) * scaling[
         "factor"
@@ -46,7 +45,7 @@ class Standardise(Encoder):
 
     name = "standardise"
 
-    def fit_transform(self, values: Sequence[Any], outcomes: Outcomes | None, seed: int) -> Rows:
+    def fit_transform(self, values: Sequence[Any], outcomes: Outcomes | None, seed: int) -> Floats:
         # Named values are matched by name, so a book may lack some or list them in another order.
         names = list(dict.fromkeys(name for value in values for name in value.names or ()))
         self.state = {"names": names, "width": len(names) or values[0].values.shape[-1]}
@@ -54,13 +53,13 @@ class Standardise(Encoder):
         self.state |= scaling_of(rows)
         return scaled(rows, self.state)
 
-    def transform(self, values: Sequence[Any]) -> Rows:
+    def transform(self, values: Sequence[Any]) -> Floats:
         return scaled(self.table(values), self.state)
 
-    def _row(self, value: Any) -> Rows:
+    def _row(self, value: Any) -> Floats:
         return np.asarray(value.values)
 
-    def table(self, values: Sequence[Any]) -> Rows:
+    def table(self, values: Sequence[Any]) -> Floats:
         """The values before scaling, books by features. A subclass may transform them."""
         names = self.state["names"]
         table = np.empty((len(values), self.state["width"]))
@@ -79,5 +78,5 @@ class MeanPool(Standardise):
 
     name = "mean-pool"
 
-    def _row(self, value: Any) -> Rows:
+    def _row(self, value: Any) -> Floats:
         return np.asarray(value.means())

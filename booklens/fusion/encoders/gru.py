@@ -5,13 +5,14 @@ from dataclasses import replace
 
 import numpy as np
 
+from booklens.arrays import Floats
 from booklens.devices import current_device
-from booklens.fusion.encoders.dense import Rows, check_width, scaled, scaling_of
-from booklens.fusion.probabilities import base_logits, check_ratings, trust_in
+from booklens.fusion.encoders.dense import check_width, scaled, scaling_of
 from booklens.plugin import features
 from booklens.plugin.encoder import Encoder, Outcomes
 from booklens.plugin.options import Option
-from booklens.scoring.folds import splits
+from booklens.splits.folds import splits
+from booklens.targets.calibration import base_logits, check_ratings, trust_in
 
 Books = Sequence[features.Sequence]
 
@@ -37,24 +38,24 @@ class Gru(GruOptions, Encoder):
     multitask = Option(True, "Learn the genre too")
     regress = Option(False, "Learn the rating in place of the label")
 
-    def fit_transform(self, values: Books, outcomes: Outcomes | None, seed: int) -> Rows:
+    def fit_transform(self, values: Books, outcomes: Outcomes | None, seed: int) -> Floats:
         assert outcomes is not None
         self._train(values, outcomes, seed)
         states = self._states(values)
         self.state["scaling"] = scaling_of(states)
         return self._rows(states)
 
-    def transform(self, values: Books) -> Rows:
+    def transform(self, values: Books) -> Floats:
         check_width(values, self.state["width"])
         return self._rows(self._states(values))
 
-    def _rows(self, states: Rows) -> Rows:
+    def _rows(self, states: Floats) -> Floats:
         return scaled(states, self.state["scaling"])
 
     def _train(self, values: Books, outcomes: Outcomes, seed: int) -> None:
         from booklens.fusion import torch_state
         from booklens.fusion.encoders.recurrent import ChunkReader, train
-        from booklens.fusion.losses import Objective
+        from booklens.targets.losses import Objective
 
         check_width(values, width := values[0].values.shape[1])
         books, mean, spread = [value.values for value in values], 0.0, 1.0
@@ -75,7 +76,7 @@ class Gru(GruOptions, Encoder):
             "weights": torch_state.weights_of(network),
         }
 
-    def _states(self, values: Books) -> Rows:
+    def _states(self, values: Books) -> Floats:
         from booklens.fusion import torch_state
         from booklens.fusion.encoders.recurrent import ChunkReader
 
@@ -95,7 +96,7 @@ class GruOutputs(Gru):
     def is_whole_model(self) -> bool:  # type: ignore[override]
         return not self.regress  # the regressor's probabilities need its errors on unseen books
 
-    def fit_transform(self, values: Books, outcomes: Outcomes | None, seed: int) -> Rows:
+    def fit_transform(self, values: Books, outcomes: Outcomes | None, seed: int) -> Floats:
         """A fifth of the books is held out, to see how far the logits can be trusted."""
         assert outcomes is not None
         if self.regress:
@@ -108,7 +109,7 @@ class GruOutputs(Gru):
         self.state["main"] |= {"spread": trust, "mean": (1 - trust) * usual}
         return self._rows(states)
 
-    def _rows(self, states: Rows) -> Rows:
+    def _rows(self, states: Floats) -> Floats:
         weights, main = self.state["weights"], self.state["main"]
         outputs = states @ weights["heads.weight"].T + weights["heads.bias"]
         return np.asarray(outputs[:, : main["outputs"]] * main["spread"] + main["mean"])

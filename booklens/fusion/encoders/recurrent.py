@@ -9,9 +9,9 @@ from numpy.typing import NDArray
 from torch import Tensor, nn
 
 from booklens.fusion.encoders.gru import GruOptions
-from booklens.fusion.losses import Objective
 from booklens.plugin.encoder import State
 from booklens.progress import bar
+from booklens.targets.losses import Objective
 
 Steps = NDArray[np.floating[Any]]
 

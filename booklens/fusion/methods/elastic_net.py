@@ -6,13 +6,14 @@ from collections.abc import Iterator, Mapping
 import numpy as np
 from numpy.typing import NDArray
 
-from booklens.fusion import probabilities
-from booklens.fusion.gram import Dense, mapped_back
+from booklens.arrays import Floats, Indices
+from booklens.fusion.solvers.gram import mapped_back
 from booklens.plugin.encoder import Outcomes, State
 from booklens.plugin.method import Input, Method, Prediction
 from booklens.plugin.options import Option
 from booklens.plugin.papers import PAPER_2017
-from booklens.scoring.folds import Rows, splits
+from booklens.splits.folds import splits
+from booklens.targets import calibration
 
 L1_RATIOS = (0.01, 0.05, 0.25, 0.5, 0.75, 0.95, 0.99)
 _PENALTIES = np.geomspace(1, 0.002, 10)  # as shares of the least one that leaves no feature
@@ -26,7 +27,7 @@ class ElasticNet(Method):
     features = Option(1000, "Solve over this many features, those that would enter first", least=1)
 
     def fit(self, inputs: Mapping[str, Input], outcomes: Outcomes, seed: int) -> None:
-        probabilities.check_ratings(outcomes, self.name)
+        calibration.check_ratings(outcomes, self.name)
         ratings = outcomes.ratings
         held_out = np.empty((len(L1_RATIOS), len(_PENALTIES), len(ratings)))
         for train, held in splits(outcomes.folds(3, np.random.default_rng(seed))):
@@ -45,10 +46,10 @@ class ElasticNet(Method):
             "chosen": chosen,
             "weights": weights,
             "intercept": intercept,
-            "scale": probabilities.rating_scale(outcomes, errors[at, step]),
+            "scale": calibration.rating_scale(outcomes, errors[at, step]),
         }
 
-    def _screened(self, inputs: Mapping[str, Input], ratings: Dense, rows: Rows) -> State:
+    def _screened(self, inputs: Mapping[str, Input], ratings: Floats, rows: Indices) -> State:
         """Each input's columns that covary most with the rating over `rows`, and their means."""
         covariances, means = {}, {}
         for name, each in inputs.items():
@@ -71,10 +72,10 @@ class ElasticNet(Method):
         rating = (
             _table(inputs, self.state["chosen"]) @ self.state["weights"] + self.state["intercept"]
         )
-        return Prediction(probabilities.of_ratings(rating, self.state["scale"]), rating=rating)
+        return Prediction(calibration.of_ratings(rating, self.state["scale"]), rating=rating)
 
 
-def _table(inputs: Mapping[str, Input], chosen: Mapping[str, Mapping[str, Dense]]) -> Dense:
+def _table(inputs: Mapping[str, Input], chosen: Mapping[str, Mapping[str, Floats]]) -> Floats:
     blocks = []
     for name, part in chosen.items():
         block = inputs[name].values[:, part["columns"]]
@@ -83,7 +84,7 @@ def _table(inputs: Mapping[str, Input], chosen: Mapping[str, Mapping[str, Dense]
     return np.hstack(blocks).astype(np.float64)
 
 
-def path(table: Dense, ratings: Dense, l1_ratio: float) -> Iterator[tuple[Dense, float]]:
+def path(table: Floats, ratings: Floats, l1_ratio: float) -> Iterator[tuple[Floats, float]]:
     """Weights and intercept at each penalty, from the strongest."""
     from sklearn.exceptions import ConvergenceWarning
     from sklearn.linear_model import enet_path

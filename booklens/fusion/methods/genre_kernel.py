@@ -7,17 +7,17 @@ import numpy as np
 import scipy
 from numpy.typing import NDArray
 
-from booklens.fusion.gram import Dense
-from booklens.fusion.methods.kernel_weights import Evidence, Weights
-from booklens.fusion.methods.kernels import Kernel, StreamedKernel, predicted
-from booklens.fusion.methods.streaming import LEFT_OUT, SAMPLE_BOOKS, Scalable, sample_of, solve
-from booklens.fusion.probabilities import calibration_of, of_logits, rating_scores, soft_labels
+from booklens.arrays import Floats, Indices
+from booklens.fusion.solvers.kernel_weights import Evidence, Weights
+from booklens.fusion.solvers.kernels import Kernel, StreamedKernel, predicted
+from booklens.fusion.solvers.streaming import LEFT_OUT, SAMPLE_BOOKS, Scalable, sample_of, solve
 from booklens.plugin.encoder import Outcomes, State
 from booklens.plugin.method import Input, Method, Prediction
-from booklens.scoring.folds import Rows, separable
+from booklens.splits.folds import separable
+from booklens.targets.calibration import calibration_of, of_logits, rating_scores, soft_labels
 
 # The kernels, their weights, the dual weights, and some books with their held-out outputs.
-Solution = tuple[Sequence[Kernel | StreamedKernel], Weights, Dense, tuple[Rows, Dense]]
+Solution = tuple[Sequence[Kernel | StreamedKernel], Weights, Floats, tuple[Indices, Floats]]
 
 
 class GenreKernel(Scalable, Method):
@@ -27,7 +27,7 @@ class GenreKernel(Scalable, Method):
 
     def fit(self, inputs: Mapping[str, Input], outcomes: Outcomes, seed: int) -> None:
         genres, scores = outcomes.genres, rating_scores(outcomes)
-        targets: Dense
+        targets: Floats
         if outcomes.class_count > 2:
             targets = np.eye(outcomes.class_count)[outcomes.labels]
         else:
@@ -84,7 +84,7 @@ def _kinds(inputs: Mapping[str, Input]) -> list[tuple[str, bool]]:
 
 
 def _evidence(
-    inputs: Mapping[str, Input], outcomes: Outcomes, targets: Dense
+    inputs: Mapping[str, Input], outcomes: Outcomes, targets: Floats
 ) -> tuple[list[Kernel], Evidence]:
     kernels = [Kernel(inputs[name], radial) for name, radial in _kinds(inputs)]
     matrices = np.stack([kernel.matrix for kernel in kernels])
@@ -92,7 +92,7 @@ def _evidence(
 
 
 def _exact(
-    inputs: Mapping[str, Input], outcomes: Outcomes, targets: Dense, outputs: Dense
+    inputs: Mapping[str, Input], outcomes: Outcomes, targets: Floats, outputs: Floats
 ) -> Solution:
     kernels, evidence = _evidence(inputs, outcomes, targets)
     weights = evidence.best_weights()
@@ -101,7 +101,7 @@ def _exact(
     return kernels, weights, precision @ outputs, (np.arange(len(outputs)), held_out)
 
 
-def leave_group_out(precision: Dense, outputs: Dense, groups: Rows) -> Dense:
+def leave_group_out(precision: Floats, outputs: Floats, groups: Indices) -> Floats:
     """What the books outside each book's group predict of it, in closed form."""
     # With a free intercept. Kernels and outputs are centred on all the books, so without one the
     # others' sum would give the group's away.
@@ -116,7 +116,7 @@ def leave_group_out(precision: Dense, outputs: Dense, groups: Rows) -> Dense:
 
 
 def _streamed(
-    inputs: Mapping[str, Input], outcomes: Outcomes, targets: Dense, outputs: Dense
+    inputs: Mapping[str, Input], outcomes: Outcomes, targets: Floats, outputs: Floats
 ) -> Solution:
     """The weights come from a sample. A twin fit without a tenth of the books calibrates."""
     rows = sample_of(inputs, outcomes, SAMPLE_BOOKS)
@@ -138,7 +138,7 @@ def _streamed(
     return kernels, weights, dual[:, :width], (held, fitted[held, width:])
 
 
-def _rating_scale(outcomes: Outcomes, scores: Dense, left_out: Dense) -> State:
+def _rating_scale(outcomes: Outcomes, scores: Floats, left_out: Floats) -> State:
     """The way back from normal scores to ratings, and the errors that a new book may expect."""
     known = np.isfinite(outcomes.ratings)
     centred, levels = (

@@ -6,12 +6,12 @@ from typing import Any, ClassVar
 import numpy as np
 from numpy.typing import NDArray
 
-from booklens.fusion import probabilities
+from booklens.arrays import Floats
 from booklens.fusion.encoders.gru import GruOptions, GruOutputs
-from booklens.fusion.gram import Dense
 from booklens.plugin.encoder import Encoder, Outcomes
 from booklens.plugin.method import Input, Method, Prediction
 from booklens.plugin.papers import PAPER_2017
+from booklens.targets import calibration
 
 
 class SingleTaskGru(GruOptions, Method):
@@ -33,7 +33,7 @@ class SingleTaskGru(GruOptions, Method):
     def fit(self, inputs: Mapping[str, Input], outcomes: Outcomes, seed: int) -> None:
         self.state = {"means": {name: each.values.mean(0) for name, each in inputs.items()}}
 
-    def _outputs(self, inputs: Mapping[str, Input]) -> Dense:
+    def _outputs(self, inputs: Mapping[str, Input]) -> Floats:
         means = self.state["means"]
         rows = [
             inputs[name].spread(inputs[name].values, missing=mean) for name, mean in means.items()
@@ -41,7 +41,7 @@ class SingleTaskGru(GruOptions, Method):
         return np.asarray(np.mean(rows, axis=0, dtype=np.float64))
 
     def predict(self, inputs: Mapping[str, Input], genres: NDArray[np.int64]) -> Prediction:
-        return Prediction(probabilities.of_logits(self._outputs(inputs)))
+        return Prediction(calibration.of_logits(self._outputs(inputs)))
 
 
 class MultitaskGru(SingleTaskGru):
@@ -60,8 +60,8 @@ class GruRegressor(SingleTaskGru):
     def fit(self, inputs: Mapping[str, Input], outcomes: Outcomes, seed: int) -> None:
         super().fit(inputs, outcomes, seed)
         errors = self._outputs(inputs)[:, 0] - outcomes.ratings
-        self.state["scale"] = probabilities.rating_scale(outcomes, errors)
+        self.state["scale"] = calibration.rating_scale(outcomes, errors)
 
     def predict(self, inputs: Mapping[str, Input], genres: NDArray[np.int64]) -> Prediction:
         rating = self._outputs(inputs)[:, 0]
-        return Prediction(probabilities.of_ratings(rating, self.state["scale"]), rating=rating)
+        return Prediction(calibration.of_ratings(rating, self.state["scale"]), rating=rating)

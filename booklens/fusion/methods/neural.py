@@ -9,16 +9,17 @@ from typing import TYPE_CHECKING, Any, ClassVar
 import numpy as np
 from numpy.typing import NDArray
 
+from booklens.arrays import Floats, Indices
 from booklens.devices import current_device
-from booklens.fusion.gram import Dense, mapped_back, mean_row
-from booklens.fusion.methods.streaming import Scalable
-from booklens.fusion.probabilities import of_logits
-from booklens.fusion.span import Span, landmark_span, span
+from booklens.fusion.solvers.gram import mapped_back, mean_row
+from booklens.fusion.solvers.span import Span, landmark_span, span
+from booklens.fusion.solvers.streaming import Scalable
 from booklens.plugin.encoder import Outcomes, State
 from booklens.plugin.method import Input, Method, Prediction
 from booklens.plugin.options import Option
 from booklens.plugin.papers import PAPER_2018
-from booklens.scoring.folds import Rows, splits
+from booklens.splits.folds import splits
+from booklens.targets.calibration import of_logits
 
 if TYPE_CHECKING:
     import torch
@@ -79,8 +80,8 @@ class NeuralMethod(Scalable, Method):
         import torch
 
         from booklens.fusion import torch_state
-        from booklens.fusion.losses import Objective
         from booklens.fusion.methods.training import Examples, train
+        from booklens.targets.losses import Objective
 
         basis = landmark_span if self.streams(outcomes) else span
         wide = {name: each.shared(basis) for name, each in inputs.items() if self.is_wide(each)}
@@ -137,7 +138,7 @@ class NeuralMethod(Scalable, Method):
         self.state["inputs"][name] |= {"axes": axes, "mean": mean_row(encoded.values) @ axes}
 
     def _tensors(
-        self, inputs: Mapping[str, Input], rows: Mapping[str, Dense]
+        self, inputs: Mapping[str, Input], rows: Mapping[str, Floats]
     ) -> tuple[list[torch.Tensor], torch.Tensor]:
         import torch
 
@@ -171,12 +172,12 @@ class NeuralMethod(Scalable, Method):
 
 def _validation_splits(
     outcomes: Outcomes, random: np.random.Generator
-) -> Iterator[tuple[Rows, Rows]]:
+) -> Iterator[tuple[Indices, Indices]]:
     while True:
         yield from splits(outcomes.folds(_VALIDATION_FOLDS, random))
 
 
-def _centring(rows: Dense) -> State:
+def _centring(rows: Floats) -> State:
     """What centres the rows and gives them one typical length, whatever the modality."""
     mean = rows.mean(0, dtype=np.float64)
     length = np.sqrt(sum(float(np.square(row - mean).sum()) for row in rows) / len(rows))

@@ -7,15 +7,16 @@ import numpy as np
 import scipy
 from numpy.typing import NDArray
 
-from booklens.fusion.gram import Dense, filled, gram, mapped_back, mean_row
-from booklens.fusion.methods.streaming import SAMPLE_BOOKS, Centred, Scalable, sample_of, solve
-from booklens.fusion.methods.svm_solver import both_sides, memberships, one_against_rest
-from booklens.fusion.probabilities import of_logits
+from booklens.arrays import Floats, Indices
+from booklens.fusion.solvers.gram import filled, gram, mapped_back, mean_row
+from booklens.fusion.solvers.streaming import SAMPLE_BOOKS, Centred, Scalable, sample_of, solve
+from booklens.fusion.solvers.svm import both_sides, memberships, one_against_rest
 from booklens.plugin.encoder import Outcomes
 from booklens.plugin.method import Input, Method, Prediction
 from booklens.plugin.papers import PAPER_2017
-from booklens.scoring.folds import Rows, splits
 from booklens.scoring.metrics import log_loss, weighted_f1
+from booklens.splits.folds import splits
+from booklens.targets.calibration import of_logits
 
 COSTS = [10.0**power for power in range(-4, 5)]
 _GRID_FOLDS = 3
@@ -27,7 +28,7 @@ class SingleTaskSvm(Scalable, Method):
     citation = PAPER_2017
     name = "svm-st"
 
-    def classes(self, outcomes: Outcomes) -> Rows:
+    def classes(self, outcomes: Outcomes) -> Indices:
         return outcomes.labels
 
     def fit(self, inputs: Mapping[str, Input], outcomes: Outcomes, seed: int) -> None:
@@ -73,11 +74,11 @@ class MultitaskSvm(SingleTaskSvm):
 
     name = "svm-mt"
 
-    def classes(self, outcomes: Outcomes) -> Rows:
+    def classes(self, outcomes: Outcomes) -> Indices:
         return outcomes.strata
 
 
-def _kernel(inputs: Mapping[str, Input]) -> Dense:
+def _kernel(inputs: Mapping[str, Input]) -> Floats:
     """The added 1 is liblinear's intercept: a constant feature, regularised like the others."""
     kernel = np.ones((len(next(iter(inputs.values())).present),) * 2)
     for each in inputs.values():
@@ -85,7 +86,7 @@ def _kernel(inputs: Mapping[str, Input]) -> Dense:
     return kernel
 
 
-def _streamed(inputs: Mapping[str, Input], classes: Rows, balanced: bool, cost: float) -> Dense:
+def _streamed(inputs: Mapping[str, Input], classes: Indices, balanced: bool, cost: float) -> Floats:
     members, shares = memberships(classes, balanced)
     parts = [each.shared(Centred) for each in inputs.values()]
     weights, one_group = np.tile([0.0, 1.0], (len(parts) + 1, 1)), np.zeros_like(classes)
@@ -93,12 +94,12 @@ def _streamed(inputs: Mapping[str, Input], classes: Rows, balanced: bool, cost: 
     return both_sides(solve(parts, weights, one_group, signs, 0.5 / (cost * shares), hinge=True)[0])
 
 
-def _owners(classes: Rows, labels: Rows) -> Rows:
+def _owners(classes: Indices, labels: Indices) -> Indices:
     """The label of each of the SVM's classes."""
     return labels[np.unique(classes, return_index=True)[1]]
 
 
-def _margins(decisions: Dense, owners: Rows, labels: int) -> Dense:
+def _margins(decisions: Floats, owners: Indices, labels: int) -> Floats:
     """Each label's best decision. Of two labels, only how far the second leads."""
     lowest = decisions.min(1) - 1  # for a label that no training book had
     best = [
@@ -109,8 +110,8 @@ def _margins(decisions: Dense, owners: Rows, labels: int) -> Dense:
 
 
 def _best_setting(
-    kernel: Dense, classes: Rows, outcomes: Outcomes, seed: int
-) -> tuple[tuple[bool, float], Dense]:
+    kernel: Floats, classes: Indices, outcomes: Outcomes, seed: int
+) -> tuple[tuple[bool, float], Floats]:
     """The setting with the best cross-validated weighted F1, and its held-out margins."""
     width = 1 if outcomes.class_count == 2 else outcomes.class_count
     margins = {
@@ -131,7 +132,7 @@ def _best_setting(
     return best, margins[best]
 
 
-def _slope(margins: Dense, labels: Rows) -> float:
+def _slope(margins: Floats, labels: Indices) -> float:
     """Platt's scaling without an intercept, so that 0.5 falls on the SVM's own boundary."""
     centred = margins if margins.shape[1] == 1 else margins - margins.mean(1, keepdims=True)
     spread = float(np.sqrt(np.mean(centred**2))) or 1.0

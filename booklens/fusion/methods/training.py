@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import torch
 from torch import Tensor, nn
 
-from booklens.fusion.losses import Objective
+from booklens.targets.losses import Objective
 
 
 @dataclass(frozen=True)

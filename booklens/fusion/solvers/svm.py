@@ -6,15 +6,14 @@ import numpy as np
 import scipy
 from numpy.typing import NDArray
 
-from booklens.fusion.gram import Dense
-from booklens.scoring.folds import Rows
+from booklens.arrays import Floats, Indices
 
 _MOST_NEWTON_STEPS = 50
 
 
 def one_against_rest(
-    kernel: Dense, classes: Rows, balanced: bool, costs: list[float]
-) -> Iterator[Dense]:
+    kernel: Floats, classes: Indices, balanced: bool, costs: list[float]
+) -> Iterator[Floats]:
     """For each cost in turn, dual weights (books by classes), as liblinear would find them."""
     members, shares = memberships(classes, balanced)
     dual = np.zeros(members.shape)
@@ -24,7 +23,7 @@ def one_against_rest(
         yield both_sides(dual)
 
 
-def memberships(classes: Rows, balanced: bool) -> tuple[NDArray[np.bool_], Dense]:
+def memberships(classes: Indices, balanced: bool) -> tuple[NDArray[np.bool_], Floats]:
     """Books by problems: who is singled out, and each one's cost. Two classes are one problem."""
     _, class_of, sizes = np.unique(classes, return_inverse=True, return_counts=True)
     weights = (len(classes) / len(sizes) / sizes)[class_of] if balanced else np.ones(len(classes))
@@ -34,15 +33,17 @@ def memberships(classes: Rows, balanced: bool) -> tuple[NDArray[np.bool_], Dense
     return members, np.where(members, weights[:, None], 1)  # as liblinear has it
 
 
-def both_sides(dual: Dense) -> Dense:
+def both_sides(dual: Floats) -> Floats:
     return np.hstack([-dual, dual]) if dual.shape[1] == 1 else dual
 
 
-def _squared_hinge(kernel: Dense, positive: NDArray[np.bool_], costs: Dense, dual: Dense) -> Dense:
+def _squared_hinge(
+    kernel: Floats, positive: NDArray[np.bool_], costs: Floats, dual: Floats
+) -> Floats:
     """Minimise |w|^2 / 2 + sum(cost * hinge^2) by Newton's method, starting from `dual`."""
     signs = np.where(positive, 1.0, -1.0)
 
-    def objective(weights: Dense, decisions: Dense) -> float:
+    def objective(weights: Floats, decisions: Floats) -> float:
         return float(weights @ decisions / 2 + costs @ np.maximum(1 - signs * decisions, 0) ** 2)
 
     decisions = kernel @ dual

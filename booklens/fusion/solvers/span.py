@@ -5,11 +5,11 @@ from dataclasses import dataclass
 import numpy as np
 from scipy import sparse
 
-from booklens.fusion.gram import Dense, centred, gram
-from booklens.fusion.spilling import blocks
+from booklens.arrays import Floats, Indices, evenly_spaced
+from booklens.fusion.solvers.gram import centred, gram
+from booklens.fusion.solvers.out_of_core import blocks
 from booklens.plugin.encoder import Matrix
 from booklens.plugin.method import Input
-from booklens.scoring.folds import Rows, evenly
 
 LANDMARKS = 3_000
 
@@ -26,9 +26,9 @@ class Span:
         rows, dual: the axes are `values[rows].T @ dual`.
     """
 
-    coordinates: Dense
-    dual: Dense
-    rows: Rows
+    coordinates: Floats
+    dual: Floats
+    rows: Indices
 
 
 def span(encoded: Input) -> Span:
@@ -49,7 +49,7 @@ def span(encoded: Input) -> Span:
 def landmark_span(encoded: Input) -> Span:
     """For many books: the span of some of them, onto which all are projected (Nyström's method)."""
     values = encoded.values
-    rows = evenly(values.shape[0], LANDMARKS)
+    rows = evenly_spaced(values.shape[0], LANDMARKS)
     landmarks = values[rows]
     dual = span(_whole(landmarks)).dual.astype(np.float32)
     stack = sparse.vstack if sparse.issparse(values) else np.vstack

@@ -8,12 +8,13 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
+from booklens.arrays import Array
 from booklens.corpus.cells import is_blank, label_of
 from booklens.corpus.columns import Columns, cells_in, values_in
 from booklens.corpus.numerals import AmbiguityError, Numeral, read_among
 from booklens.corpus.record import LIKED_FROM, Record
 from booklens.errors import TrainingError, UsageError, unknown
-from booklens.scoring.metrics import Array, decide
+from booklens.scoring.metrics import decide
 
 _TOP = re.compile(r"top ?: ?(.+%)")
 

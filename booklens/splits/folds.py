@@ -6,13 +6,13 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-Rows = NDArray[np.int64]
+from booklens.arrays import Indices
 
 _LARGEST_GROUP = 0.8  # as a share of the books
 _REDRAWS = 20
 
 
-def stratified_folds(strata: NDArray[Any], folds: int, random: np.random.Generator) -> Rows:
+def stratified_folds(strata: NDArray[Any], folds: int, random: np.random.Generator) -> Indices:
     """Each book's fold. Books are shuffled, ordered by stratum and dealt out like cards."""
     shuffled = random.permutation(len(strata))
     assignment = np.empty(len(strata), np.int64)
@@ -23,8 +23,8 @@ def stratified_folds(strata: NDArray[Any], folds: int, random: np.random.Generat
 
 
 def grouped_folds(
-    labels: Rows, groups: NDArray[Any], folds: int, random: np.random.Generator
-) -> Rows:
+    labels: Indices, groups: NDArray[Any], folds: int, random: np.random.Generator
+) -> Indices:
     """Each book's fold, with a group never divided and the labels as even as that allows.
 
     No fold is empty unless there are fewer groups than folds. Fold 0 is the nearest to its share
@@ -44,7 +44,7 @@ def grouped_folds(
     return np.argsort(np.argsort(misfits))[fold_of[group_of]]
 
 
-def separable(labels: Rows, groups: Rows | None) -> Rows:
+def separable(labels: Indices, groups: Indices | None) -> Indices:
     """Each book's group, numbered from 0. One that training cannot do without is broken up."""
     alone = np.arange(len(labels))
     if groups is None:
@@ -56,8 +56,12 @@ def separable(labels: Rows, groups: Rows | None) -> Rows:
 
 
 def training_folds(
-    labels: Rows, strata: Rows, groups: Rows | None, folds: int, random: np.random.Generator
-) -> Rows:
+    labels: Indices,
+    strata: Indices,
+    groups: Indices | None,
+    folds: int,
+    random: np.random.Generator,
+) -> Indices:
     """Each book's fold, by group as far as every fold leaves enough to learn from."""
     groups = separable(labels, groups)
     if groups.max() + 1 < len(groups):
@@ -69,26 +73,21 @@ def training_folds(
     return stratified_folds(strata, folds, random)
 
 
-def _leaves_two_classes(labels: Rows, parts: Rows) -> NDArray[np.bool_]:
+def _leaves_two_classes(labels: Indices, parts: Indices) -> NDArray[np.bool_]:
     """For each part, whether the other books are of two classes, if two have several books."""
     sizes = _class_sizes(labels, parts)
     left = np.count_nonzero(sizes.sum(0) - sizes, axis=1)
     return np.asarray(left >= (2 if np.count_nonzero(sizes.sum(0) > 1) > 1 else 1))
 
 
-def _class_sizes(labels: Rows, parts: Rows) -> NDArray[np.float64]:
+def _class_sizes(labels: Indices, parts: Indices) -> NDArray[np.float64]:
     """Parts by classes: how many books."""
     sizes = np.zeros((parts.max() + 1, labels.max() + 1))
     np.add.at(sizes, (parts, labels), 1)
     return sizes
 
 
-def evenly(count: int, most: int) -> Rows:
-    """At most `most` of `count` rows, evenly spaced."""
-    return np.linspace(0, count - 1, min(count, most)).round().astype(np.int64)
-
-
-def splits(assignment: Rows) -> Iterator[tuple[Rows, Rows]]:
+def splits(assignment: Indices) -> Iterator[tuple[Indices, Indices]]:
     """For each fold, the rows outside it and the rows in it."""
     for fold in np.unique(assignment):
         yield np.flatnonzero(assignment != fold), np.flatnonzero(assignment == fold)

@@ -62,14 +62,14 @@ def _unrepeated_words(book: Book) -> int:
 
 
 @dataclass(frozen=True)
-class Suitability:
+class InputChecks:
     """What a model asks of a text. It never asks what its own training books did not give."""
 
     fewest_words: int
     checks: Sequence[str]
 
     @classmethod
-    def learned(cls, examples: Sequence[Book]) -> "Suitability":
+    def learned(cls, examples: Sequence[Book]) -> "InputChecks":
         """From a few of the training books, the shortest among them."""
         fewest = min(_FEWEST_WORDS, *(_unrepeated_words(book) * 4 // 5 for book in examples))
         rare = len(examples) / 4

@@ -3,17 +3,16 @@
 import numpy as np
 import scipy
 
+from booklens.arrays import Floats, Indices
 from booklens.errors import TrainingError
-from booklens.fusion.gram import Dense
 from booklens.plugin.encoder import Outcomes, State
-from booklens.scoring.folds import Rows
 from booklens.scoring.influence import placements
 from booklens.scoring.metrics import log_loss
 
 _SOFTNESS = 0.6  # in standard deviations of the rating
 
 
-def of_logits(logits: Dense) -> Dense:
+def of_logits(logits: Floats) -> Floats:
     """One column is the log-odds of class 1; several are one for each class."""
     logits = logits.astype(np.float64)
     if logits.shape[1] == 1:
@@ -30,19 +29,19 @@ def check_ratings(outcomes: Outcomes, who: str) -> None:
         )
 
 
-def rating_scale(outcomes: Outcomes, errors: Dense) -> State:
+def rating_scale(outcomes: Outcomes, errors: Floats) -> State:
     """What turns a predicted rating into a probability: the cut, and the typical error."""
     highest_below = outcomes.ratings[outcomes.labels == 0].max()
     cut = (highest_below + outcomes.ratings[outcomes.labels == 1].min()) / 2
     return {"cut": float(cut), "error": float(np.sqrt(np.mean(errors**2))) or 1.0}
 
 
-def of_ratings(ratings: Dense, scale: State) -> Dense:
+def of_ratings(ratings: Floats, scale: State) -> Floats:
     """The chance that the true rating is past the cut, if errors are normal."""
     return np.asarray(scipy.special.ndtr((ratings - scale["cut"]) / scale["error"]))
 
 
-def rating_scores(outcomes: Outcomes) -> Dense | None:
+def rating_scores(outcomes: Outcomes) -> Floats | None:
     """Ratings as normal scores, 0 at the cut, or None unless both classes have some.
 
     Ranks make stars and sales alike. A book without a rating gets its class's mean score.
@@ -56,7 +55,7 @@ def rating_scores(outcomes: Outcomes) -> Dense | None:
     return np.where(known, scores, means[labels])
 
 
-def soft_labels(outcomes: Outcomes) -> Dense:
+def soft_labels(outcomes: Outcomes) -> Floats:
     """From 0 to 1. A book just past the cut might have fallen short, and counts for less."""
     scores = rating_scores(outcomes)
     return (
@@ -64,13 +63,13 @@ def soft_labels(outcomes: Outcomes) -> Dense:
     )
 
 
-def base_logits(outcomes: Outcomes) -> Dense:
+def base_logits(outcomes: Outcomes) -> Floats:
     """What the classes' sizes alone say."""
     logs = np.log(np.bincount(outcomes.labels, minlength=outcomes.class_count) + 0.5)
     return np.asarray(np.diff(logs) if len(logs) == 2 else logs)
 
 
-def trust_in(logits: Dense, base: Dense, labels: Rows) -> float:
+def trust_in(logits: Floats, base: Floats, labels: Indices) -> float:
     """The best share for held-out logits in a mean with the base ones. It never sharpens them."""
     best = scipy.optimize.minimize_scalar(
         lambda share: log_loss(labels, of_logits(share * logits + (1 - share) * base)),
@@ -79,10 +78,10 @@ def trust_in(logits: Dense, base: Dense, labels: Rows) -> float:
     return float(best.x)
 
 
-def calibration_of(outputs: Dense, labels: Rows) -> State:
+def calibration_of(outputs: Floats, labels: Indices) -> State:
     """One slope, and an intercept for each output, that make held-out outputs into logits."""
 
-    def loss(parameters: Dense) -> float:
+    def loss(parameters: Floats) -> float:
         fit = log_loss(labels, of_logits(parameters[0] * outputs + parameters[1:]))
         return len(labels) * fit + float(parameters @ parameters) / 50  # finite when all are right
 

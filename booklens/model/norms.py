@@ -6,8 +6,8 @@ from functools import cache
 
 import numpy as np
 
+from booklens.arrays import Floats
 from booklens.fusion.dataset import Dataset
-from booklens.fusion.gram import Dense
 from booklens.plugin.encoder import State
 from booklens.plugin.features import Counts, Feature, Vector
 from booklens.plugin.registry import registry
@@ -43,7 +43,7 @@ class Norms:
             percentile of each one's share of a book's tokens.
     """
 
-    measures: dict[str, dict[str, list[Dense]]]
+    measures: dict[str, dict[str, list[Floats]]]
     words: State
 
     @classmethod
@@ -66,7 +66,7 @@ class Norms:
                 words = _word_rates(values(name), groups)
         return cls(measures, words)
 
-    def spreads(self, measure: Measure, genre: str) -> tuple[str, list[Dense]] | None:
+    def spreads(self, measure: Measure, genre: str) -> tuple[str, list[Floats]] | None:
         """The genre's percentiles, or all the books' if it had too few, and which it is."""
         groups = self.measures.get(f"{measure.modality}/{measure.feature}", {})
         return next(((name, groups[name]) for name in (genre, "") if name in groups), None)

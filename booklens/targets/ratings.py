@@ -6,14 +6,14 @@ from itertools import compress
 import numpy as np
 from numpy.typing import NDArray
 
+from booklens.arrays import Indices
 from booklens.errors import counted, some
 from booklens.progress import notes
-from booklens.scoring.folds import Rows
 
 _MOST_EXCEPTIONS = 0.1  # of a class, or one book
 
 
-def against_the_cut(labels: Rows, ratings: NDArray[np.float64]) -> NDArray[np.bool_]:
+def against_the_cut(labels: Indices, ratings: NDArray[np.float64]) -> NDArray[np.bool_]:
     """The rated books whose label is on the wrong side of the cut that fits the most books.
 
     If those are more than a few, the labels stand for something else, and it is every rated book.
@@ -31,7 +31,9 @@ def against_the_cut(labels: Rows, ratings: NDArray[np.float64]) -> NDArray[np.bo
     return np.asarray(is_rated & ((ratings >= cuts[best]) != (labels == 1)))
 
 
-def note_ratings_left_out(ids: Sequence[str], labels: Rows, ratings: NDArray[np.float64]) -> None:
+def note_ratings_left_out(
+    ids: Sequence[str], labels: Indices, ratings: NDArray[np.float64]
+) -> None:
     exceptions = list(compress(ids, against_the_cut(labels, ratings)))
     if exceptions and len(exceptions) == np.isfinite(ratings).sum():
         notes.warning("The labels are no cut of the ratings, so training uses the labels alone.")

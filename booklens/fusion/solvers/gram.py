@@ -5,18 +5,17 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from booklens.arrays import Floats
 from booklens.compiled import compiled
 from booklens.devices import current_device
 from booklens.plugin.encoder import Matrix
 from booklens.plugin.method import Input
 
-Dense = NDArray[np.floating[Any]]
-
 _BLOCK_ENTRIES = 4_000_000
 _COMMON_SHARE = 1 / 12  # a feature in more of the books than this is cheaper through BLAS
 
 
-def gram(encoded: Input) -> Dense:
+def gram(encoded: Input) -> Floats:
     """The inner products of the books that have the modality."""
     values = encoded.values
     if isinstance(values, np.ndarray):
@@ -34,7 +33,7 @@ def gram(encoded: Input) -> Dense:
     return np.tril(products) + np.tril(products, -1).T
 
 
-def _products(rows: Dense) -> Dense:
+def _products(rows: Floats) -> Floats:
     if (device := current_device()) == "cpu":
         return rows @ rows.T
     import torch
@@ -45,14 +44,14 @@ def _products(rows: Dense) -> Dense:
 
 @compiled
 def _split_block(
-    data: Dense,
+    data: Floats,
     columns: NDArray[Any],
     row_starts: NDArray[Any],
     cursors: NDArray[np.int64],
     start: int,
     common_from: float,
-    block: Dense,
-    products: Dense,
+    block: Floats,
+    products: Floats,
 ) -> int:
     """Take the next columns: copy the common ones to `block`, and add the rare ones' products."""
     books, width = block.shape
@@ -84,12 +83,12 @@ def _split_block(
     return int(place[-1] + 1)
 
 
-def centred(products: Dense) -> Dense:
+def centred(products: Floats) -> Floats:
     """The inner products of the same books, less their mean row."""
     return np.asarray(products - products.mean(0) - products.mean(1)[:, None] + products.mean())
 
 
-def mapped_back(values: Matrix, dual: Dense) -> NDArray[np.float32]:
+def mapped_back(values: Matrix, dual: Floats) -> NDArray[np.float32]:
     """From weights on the training books to weights on the features."""
     return np.asarray(values.T @ np.ascontiguousarray(dual, np.float32))
 
@@ -98,7 +97,7 @@ def mean_row(values: Matrix) -> NDArray[np.float32]:
     return mapped_back(values, np.full(values.shape[0], 1 / values.shape[0]))
 
 
-def filled(products: Dense, present: NDArray[np.bool_]) -> Dense:
+def filled(products: Floats, present: NDArray[np.bool_]) -> Floats:
     """The inner products of all the books, with the mean row for those that have none."""
     places = np.where(present, np.cumsum(present) - 1, -1)
     with_mean = np.pad(products, (0, 1), "mean")

@@ -2,12 +2,12 @@
 
 import numpy as np
 
-from booklens.fusion.gram import Dense, centred, gram, mapped_back
-from booklens.fusion.methods.streaming import Centred
-from booklens.fusion.spilling import blocks
+from booklens.arrays import Floats, evenly_spaced
+from booklens.fusion.solvers.gram import centred, gram, mapped_back
+from booklens.fusion.solvers.out_of_core import blocks
+from booklens.fusion.solvers.streaming import Centred
 from booklens.plugin.encoder import State
 from booklens.plugin.method import Input
-from booklens.scoring.folds import evenly
 
 _LEAST_VARIANCE = 1e-6
 _MUCH_ALIKE = 0.01
@@ -35,7 +35,7 @@ class Kernel:
         self.matrix = np.zeros((len(train.present),) * 2, np.float32)
         self.matrix[np.ix_(train.present, train.present)] = matrix * self._scale
 
-    def predictor(self, dual: Dense) -> State:
+    def predictor(self, dual: Floats) -> State:
         """What `predicted` needs to give `kernel(new books, training books) @ dual`."""
         own = _centred(dual[self._train.present] * self._scale)
         offset = self._means @ own
@@ -51,7 +51,7 @@ class StreamedKernel:
         self._radial: State = {}
         self.features = train.shared(Centred)
         if radial:
-            rows = train.values[evenly(len(train.values), _LANDMARKS)]
+            rows = train.values[evenly_spaced(len(train.values), _LANDMARKS)]
             width = 2 * float(self.features.squares.mean()) or 1.0
             variances, axes = np.linalg.eigh(_gaussian(rows, rows, width))
             real = variances > 1e-4
@@ -63,7 +63,7 @@ class StreamedKernel:
         variance = self.features.squares.mean()
         self.scale = 1 / variance if variance > _LEAST_VARIANCE else 0.0
 
-    def predictor(self, dual: Dense) -> State:
+    def predictor(self, dual: Floats) -> State:
         train = self.features.encoded
         weights = mapped_back(train.values, _centred(dual[train.present] * self.scale))
         offset = self.features.mean @ weights
@@ -72,22 +72,22 @@ class StreamedKernel:
         return {"weights": weights, "offset": offset}
 
 
-def _centred(dual: Dense) -> Dense:
+def _centred(dual: Floats) -> Floats:
     return np.asarray(dual - dual.mean(0))
 
 
-def predicted(predictor: State, new: Input) -> Dense:
+def predicted(predictor: State, new: Input) -> Floats:
     if "weights" in predictor:
         return new.spread(new.values @ predictor["weights"] - predictor["offset"])
     likeness = _gaussian(new.values, predictor["rows"], predictor["width"])
     return new.spread(likeness @ predictor["dual"] - predictor["offset"])
 
 
-def _gaussian(rows: Dense, known: Dense, width: float) -> Dense:
+def _gaussian(rows: Floats, known: Floats, width: float) -> Floats:
     rows, known = rows.astype(float), known.astype(float)
     squares = _squared_distances(rows @ known.T, (rows**2).sum(1), (known**2).sum(1))
     return np.asarray(np.exp(-squares / width))
 
 
-def _squared_distances(products: Dense, row_squares: Dense, column_squares: Dense) -> Dense:
+def _squared_distances(products: Floats, row_squares: Floats, column_squares: Floats) -> Floats:
     return np.asarray(np.maximum(row_squares[:, None] + column_squares - 2 * products, 0))

@@ -9,14 +9,15 @@ from dataclasses import dataclass
 import numpy as np
 from scipy import sparse
 
-from booklens.fusion.gram import Dense, mapped_back
+from booklens.arrays import Floats
+from booklens.fusion.solvers.gram import mapped_back
 from booklens.plugin.method import Input
 
 _FAR_MARGIN = 1.02  # beyond the farthest hundredth of the training books
 
 
 @dataclass(frozen=True)
-class Typical:
+class LengthBaseline:
     """For each modality, a quadratic in the logarithm of the length.
 
     Attributes:
@@ -28,13 +29,13 @@ class Typical:
 
     log_lengths: Sequence[float]
     mean_terms: Sequence[float]
-    rows: dict[str, Dense]
+    rows: dict[str, Floats]
     far: dict[str, float]
 
     @classmethod
     def learned(
         cls, encoded: Mapping[str, Input], lengths: Sequence[int], textual: Sequence[str]
-    ) -> "Typical":
+    ) -> "LengthBaseline":
         logs = np.log(np.maximum(lengths, 1))
         about = [logs.mean(), max(logs.std(), 0.1), logs.min(), logs.max()]
         terms = _terms(about, lengths)
@@ -47,10 +48,10 @@ class Typical:
             typical.far[name] = _FAR_MARGIN * float(np.quantile(distances, 0.99)) if len(own) else 0
         return typical
 
-    def terms(self, lengths: Sequence[int]) -> Dense:
+    def terms(self, lengths: Sequence[int]) -> Floats:
         return _terms(self.log_lengths, lengths)
 
-    def distances(self, name: str, encoded: Input, lengths: Sequence[int]) -> Dense:
+    def distances(self, name: str, encoded: Input, lengths: Sequence[int]) -> Floats:
         """Of each book from the typical one of its length; 0 if it lacks the modality."""
         values, rows, terms = encoded.values, self.rows[name], self.terms(lengths)[encoded.present]
         squares = (values.power(2) if sparse.issparse(values) else values**2).sum(1)
@@ -58,7 +59,7 @@ class Typical:
         return encoded.spread(np.sqrt(np.maximum(squares + cross, 0)))
 
 
-def _terms(log_lengths: Sequence[float], lengths: Sequence[int]) -> Dense:
+def _terms(log_lengths: Sequence[float], lengths: Sequence[int]) -> Floats:
     mean, spread, least, most = log_lengths
     scores = (np.log(np.maximum(lengths, 1)).clip(least, most) - mean) / spread
     return np.stack([np.ones_like(scores), scores, scores**2], 1)

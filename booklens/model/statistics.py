@@ -9,20 +9,20 @@ from typing import Any
 
 import numpy as np
 
-from booklens.assessment.atlas import Atlas
-from booklens.assessment.norms import Norms
-from booklens.assessment.suitability import Suitability
-from booklens.assessment.telling import telling_features
-from booklens.assessment.typical import Typical
+from booklens.arrays import evenly_spaced
 from booklens.corpus.columns import Columns
 from booklens.errors import ReadError
 from booklens.evaluation.results import Result
 from booklens.fusion.dataset import Dataset
-from booklens.fusion.methods.streaming import sample_of
 from booklens.fusion.model import Model
+from booklens.fusion.solvers.streaming import sample_of
+from booklens.model.input_checks import InputChecks
+from booklens.model.length_baseline import LengthBaseline
+from booklens.model.norms import Norms
+from booklens.model.pca_index import PcaIndex
+from booklens.model.top_features import top_features
 from booklens.plugin.encoder import State
 from booklens.plugin.method import Input
-from booklens.scoring.folds import evenly
 
 MOST_PROFILED = 2_000
 _EXAMPLES = 7
@@ -30,7 +30,7 @@ _WELL_KNOWN_SHARE = 0.3
 
 
 @dataclass(frozen=True)
-class Profile:
+class TrainingStatistics:
     """Of a large corpus, all but the base rates are from an even sample.
 
     Attributes:
@@ -41,19 +41,24 @@ class Profile:
     """
 
     base_rates: dict[str, list[float]]
-    suitability: Suitability
-    typical: Typical
-    atlas: Atlas
+    suitability: InputChecks
+    typical: LengthBaseline
+    atlas: PcaIndex
     norms: Norms
     books: list[dict[str, Any]]
     telling: list[dict[str, Any]]
     record: dict[str, Any] | None
 
     @classmethod
-    def of(cls, model: Model) -> Profile | None:
+    def of(cls, model: Model) -> TrainingStatistics | None:
         if (state := model.profile) is None:
             return None
-        parts = {"suitability": Suitability, "typical": Typical, "atlas": Atlas, "norms": Norms}
+        parts = {
+            "suitability": InputChecks,
+            "typical": LengthBaseline,
+            "atlas": PcaIndex,
+            "norms": Norms,
+        }
         return cls(**state | {name: part(**state[name]) for name, part in parts.items()})
 
     def as_state(self) -> State:
@@ -64,7 +69,7 @@ class Profile:
     @classmethod
     def learned(
         cls, model: Model, train: Dataset, encoded: Mapping[str, Input], result: Result | None
-    ) -> Profile:
+    ) -> TrainingStatistics:
         classes, genres = np.eye(train.class_count)[train.labels], np.array(train.genres)
         base_rates = {genre: classes[genres == genre].mean(0).tolist() for genre in model.genres}
         outcomes = train.outcomes()
@@ -73,16 +78,16 @@ class Profile:
             train, outcomes = train.take(rows), outcomes.take(rows)
             encoded = {name: each.take(rows) for name, each in encoded.items()}
         textual = [name for name, each in model.recipes.items() if each.reads_text]
-        typical = Typical.learned(encoded, train.lengths, textual)
+        typical = LengthBaseline.learned(encoded, train.lengths, textual)
         telling = []
         if not model.target.genres:
             said = model.predict_inputs(model.encoding.joined(encoded), train.genres).probability
-            telling = list(map(asdict, telling_features(model, train, encoded, said)))
+            telling = list(map(asdict, top_features(model, train, encoded, said)))
         return cls(
             base_rates,
-            _suitability(train) if textual else Suitability(0, []),
+            _suitability(train) if textual else InputChecks(0, []),
             typical,
-            Atlas.learned(encoded, typical, train.lengths, outcomes),
+            PcaIndex.learned(encoded, typical, train.lengths, outcomes),
             Norms.learned(replace(train, recipes=model.recipes)),
             _catalogue(train),
             telling,
@@ -90,13 +95,13 @@ class Profile:
         )
 
 
-def _suitability(train: Dataset) -> Suitability:
+def _suitability(train: Dataset) -> InputChecks:
     examples = []
-    for row in {int(np.argmin(train.lengths)), *evenly(len(train), _EXAMPLES).tolist()}:
+    for row in {int(np.argmin(train.lengths)), *evenly_spaced(len(train), _EXAMPLES).tolist()}:
         with suppress(ReadError):
             if (book := train.records[row].source.open()).text:
                 examples.append(book)
-    return Suitability.learned(examples) if examples else Suitability(0, [])
+    return InputChecks.learned(examples) if examples else InputChecks(0, [])
 
 
 def _catalogue(train: Dataset) -> list[dict[str, Any]]:

@@ -5,8 +5,8 @@ from torch import Tensor
 from torch.nn.functional import binary_cross_entropy_with_logits, cross_entropy, mse_loss
 
 from booklens.devices import current_device
-from booklens.fusion.probabilities import soft_labels
 from booklens.plugin.encoder import Outcomes
+from booklens.targets.calibration import soft_labels
 
 
 class Objective:

@@ -5,13 +5,13 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from booklens.assessment.profile import Profile
-from booklens.assessment.verdicts import Verdict
+from booklens.arrays import Floats
 from booklens.errors import ReadError, describe
+from booklens.extraction.in_memory import extractors_of
 from booklens.extraction.limits import note_limit
-from booklens.extraction.loose import extractors_of
-from booklens.fusion.gram import Dense
 from booklens.fusion.model import Model
+from booklens.model.statistics import TrainingStatistics
+from booklens.model.verdicts import Verdict
 from booklens.plugin.features import Feature
 from booklens.plugin.method import Input, Prediction
 from booklens.plugin.resources import ensure_all
@@ -22,7 +22,7 @@ _SAME_BOOK = 0.96  # likeness on the atlas; another edition of a book is seldom 
 
 
 @dataclass(frozen=True)
-class Reading:
+class EncodedBatch:
     """Books as a model sees them.
 
     Attributes:
@@ -33,14 +33,14 @@ class Reading:
     encoded: dict[str, Input]
     lengths: list[int]
     faults: dict[int, str]
-    places: Dense | None
+    places: Floats | None
 
 
 class Judge:
     """A model with its modalities set up."""
 
     def __init__(self, model: Model) -> None:
-        self.model, self.profile = model, Profile.of(model)
+        self.model, self.profile = model, TrainingStatistics.of(model)
         textual = [recipe for recipe in model.recipes.values() if recipe.reads_text]
         ensure_all(resource for recipe in textual for resource in recipe.modality.resources())
         note_limit(textual)
@@ -49,7 +49,7 @@ class Judge:
         modalities = {name: recipe.modality for name, recipe in model.recipes.items()}
         self._extractors = extractors_of(modalities, model.corpus_fits)
 
-    def read(self, books: Sequence[Book], sources: Sequence[Source] | None = None) -> Reading:
+    def read(self, books: Sequence[Book], sources: Sequence[Source] | None = None) -> EncodedBatch:
         """Without `sources` the books are passages, and are not asked to pass for whole books."""
         faults = {
             at: why for at, book in enumerate(books) if sources and (why := self._fault(book))
@@ -82,7 +82,7 @@ class Judge:
         encoded, places = self.model.encoding.encoded(values), None
         if sources and self.profile:
             places = self.profile.atlas.place(encoded, self.profile.typical, lengths)
-        return Reading(encoded, lengths, faults, places)
+        return EncodedBatch(encoded, lengths, faults, places)
 
     def _fault(self, book: Book) -> str | None:
         try:
@@ -92,7 +92,7 @@ class Judge:
             return str(error)
         return None
 
-    def genre_weights(self, reading: Reading, genres: Sequence[str | None]) -> Dense:
+    def genre_weights(self, reading: EncodedBatch, genres: Sequence[str | None]) -> Floats:
         """Books by the model's genres: certain where one is given, and else inferred."""
         weights = self.model.genre_weights(genres)
         if self.profile and self.profile.atlas.genre and None in genres:
@@ -102,11 +102,15 @@ class Judge:
             weights = np.where([[genre is None] for genre in genres], inferred, weights)
         return weights
 
-    def predict(self, encoded: dict[str, Input], genre_weights: Dense) -> Prediction:
+    def predict(self, encoded: dict[str, Input], genre_weights: Floats) -> Prediction:
         return self.model.predict_mixed(self.model.encoding.joined(encoded), genre_weights)
 
     def verdicts(
-        self, paths: Sequence[str], reading: Reading, genres: Sequence[str | None], weights: Dense
+        self,
+        paths: Sequence[str],
+        reading: EncodedBatch,
+        genres: Sequence[str | None],
+        weights: Floats,
     ) -> list[Verdict]:
         prediction = self.predict(reading.encoded, weights)
         answers, flags = self.model.target.answers(prediction.probability), self._flags(reading)
@@ -135,13 +139,13 @@ class Judge:
             )
         return verdicts
 
-    def _base_rate(self, weights: Dense, predicted: int | str) -> float | None:
+    def _base_rate(self, weights: Floats, predicted: int | str) -> float | None:
         if self.profile is None:
             return None
         genre = list(self.model.genres)[weights.argmax()]
         return self.profile.base_rates[genre][self.model.target.shown_class(predicted)]
 
-    def _flags(self, reading: Reading) -> list[list[str]]:
+    def _flags(self, reading: EncodedBatch) -> list[list[str]]:
         if self.profile is None or reading.places is None:
             return [[] for _ in reading.lengths]
         typical, lengths = self.profile.typical, reading.lengths

@@ -12,14 +12,14 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy import sparse
 
+from booklens.arrays import Floats, Indices, evenly_spaced
 from booklens.compiled import compiled
 from booklens.extraction.columns import are_many
-from booklens.fusion.gram import Dense, mean_row
-from booklens.fusion.spilling import blocks
+from booklens.fusion.solvers.gram import mean_row
+from booklens.fusion.solvers.out_of_core import blocks
 from booklens.plugin.encoder import Outcomes
 from booklens.plugin.method import Input
 from booklens.plugin.options import Option
-from booklens.scoring.folds import Rows, evenly
 
 SAMPLE_BOOKS = 1_500  # on which a method's settings are chosen, with the exact solver
 LEFT_OUT = 1e12  # the noise of a book that must not count
@@ -36,12 +36,12 @@ class Scalable:
         return self.solver == "streaming" or (self.solver == "auto" and are_many(len(outcomes)))
 
 
-def sample_of(inputs: Mapping[str, Input], outcomes: Outcomes, most: int) -> Rows:
+def sample_of(inputs: Mapping[str, Input], outcomes: Outcomes, most: int) -> Indices:
     """About `most` books, evenly spaced, among them a few of each stratum and with each input."""
     strata = outcomes.strata
     kinds = [*(strata == each for each in np.unique(strata)), *(i.present for i in inputs.values())]
     few = (np.flatnonzero(kind)[:3] for kind in kinds)
-    return np.unique(np.concatenate([evenly(len(outcomes), most), *few]))
+    return np.unique(np.concatenate([evenly_spaced(len(outcomes), most), *few]))
 
 
 class Centred:
@@ -63,12 +63,12 @@ class Centred:
 
 def solve(
     parts: Sequence[Centred],
-    weights: Dense,
-    groups: Rows,
-    targets: Dense,
-    noise: Dense,
+    weights: Floats,
+    groups: Indices,
+    targets: Floats,
+    noise: Floats,
     hinge: bool = False,
-) -> tuple[Dense, Dense]:
+) -> tuple[Floats, Floats]:
     """The dual weights of a kernel ridge regression, or with `hinge` of an SVM, and its outputs.
 
     Args:
@@ -108,24 +108,24 @@ def solve(
 
 @compiled
 def _pass(
-    order: Rows,
-    groups: Rows,
-    rows: Rows,
+    order: Indices,
+    groups: Indices,
+    rows: Indices,
     data: Any,
     columns: Any,
-    strides: Rows,
+    strides: Indices,
     starts: Any,
-    along: Dense,
-    mean_squares: Dense,
-    weights: Dense,
-    diagonal: Dense,
-    targets: Dense,
-    noise: Dense,
+    along: Floats,
+    mean_squares: Floats,
+    weights: Floats,
+    diagonal: Floats,
+    targets: Floats,
+    noise: Floats,
     hinge: bool,
     tables: Any,
-    totals: Dense,
-    dual: Dense,
-    fitted: Dense,
+    totals: Floats,
+    dual: Floats,
+    fitted: Floats,
 ) -> float:
     """`tables` sum the rows times their dual weights; `totals` those weights, and `along` times."""
     change, sums, step = 0.0, totals[0], np.zeros(dual.shape[1], np.float32)
@@ -163,7 +163,7 @@ def _pass(
 
 
 @compiled
-def _product(table: NDArray[np.float32], places: NDArray[Any], values: NDArray[Any]) -> Dense:
+def _product(table: NDArray[np.float32], places: NDArray[Any], values: NDArray[Any]) -> Floats:
     product = np.zeros(table.shape[1], np.float32)
     for at in range(len(values)):
         for output in range(len(product)):
@@ -173,7 +173,7 @@ def _product(table: NDArray[np.float32], places: NDArray[Any], values: NDArray[A
 
 @compiled
 def _add(
-    table: NDArray[np.float32], places: NDArray[Any], values: NDArray[Any], step: Dense
+    table: NDArray[np.float32], places: NDArray[Any], values: NDArray[Any], step: Floats
 ) -> None:
     for at in range(len(values)):
         for output in range(len(step)):

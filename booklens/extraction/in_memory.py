@@ -8,7 +8,7 @@ from typing import TypeAlias
 
 from booklens.errors import PluginError, ReadError, UsageError, describe
 from booklens.extraction.extractor import Extractor
-from booklens.extraction.shelf import Shelf
+from booklens.extraction.lazy_books import LazyBooks
 from booklens.plugin.encoder import State
 from booklens.plugin.features import Counts, Feature
 from booklens.plugin.modality import Modality
@@ -22,7 +22,7 @@ _LONGEST_PATH = 400
 _BOOKS_AT_ONCE = 8
 
 
-def shelf_of(books: Iterable[BookLike]) -> Shelf:
+def lazy_books(books: Iterable[BookLike]) -> LazyBooks:
     """A file's name is its stem, and any other book's its place."""
     shelf = []
     for at, book in enumerate(books):
@@ -36,7 +36,7 @@ def shelf_of(books: Iterable[BookLike]) -> Shelf:
             raise UsageError(f"A book is a file's path or its text, and book {at} is {book!r:.60}.")
     if not shelf:
         raise UsageError("There are no books.")
-    return Shelf(shelf)
+    return LazyBooks(shelf)
 
 
 def _as_book(book: str | Book) -> Book:
@@ -72,7 +72,9 @@ def extractors_of(
     }
 
 
-def values_of(extractors: Mapping[str, Extractor], shelf: Shelf) -> dict[str, list[Feature | None]]:
+def values_of(
+    extractors: Mapping[str, Extractor], shelf: LazyBooks
+) -> dict[str, list[Feature | None]]:
     """Every book's value of every modality. The first failure is an error."""
     ensure_all(resource for each in extractors.values() for resource in each.modality.resources())
     values: dict[str, list[Feature | None]] = {name: [] for name in extractors}

@@ -16,7 +16,7 @@ def open_book(source: Source, max_sentences: int | None) -> Book:
     return limited(source.open(), max_sentences)
 
 
-class Shelf(Sequence[Book]):
+class LazyBooks(Sequence[Book]):
     """Books by id, each read anew at every visit."""
 
     def __init__(self, openers: Sequence[tuple[str, Callable[[], Book]]]) -> None:

@@ -11,8 +11,7 @@ from dataclasses import dataclass
 import numpy as np
 import scipy
 
-from booklens.fusion.gram import Dense
-from booklens.scoring.folds import Rows
+from booklens.arrays import Floats, Indices
 
 # Half-normal priors on the weights' square roots let a useless kernel fall to zero at no cost.
 _PRIOR_WIDTH = 0.5
@@ -22,8 +21,8 @@ _LEAST_NOISE = 0.02
 
 @dataclass(frozen=True)
 class Weights:
-    shared: Dense
-    own: Dense
+    shared: Floats
+    own: Floats
     offset: float
     noise: float
 
@@ -31,7 +30,7 @@ class Weights:
 class Evidence:
     """`kernels` is kernels by books by books; `targets` books by outputs, with mean square 1."""
 
-    def __init__(self, kernels: Dense, genres: Rows, genre_count: int, targets: Dense) -> None:
+    def __init__(self, kernels: Floats, genres: Indices, genre_count: int, targets: Floats) -> None:
         self._flat = kernels.reshape(len(kernels), -1)
         self._targets = targets
         self._members = [np.flatnonzero(genres == genre) for genre in range(genre_count)]
@@ -39,7 +38,7 @@ class Evidence:
             kernels[:, rows[:, None], rows].reshape(len(kernels), -1) for rows in self._members
         ]
 
-    def precision(self, weights: Weights) -> tuple[Dense, float]:
+    def precision(self, weights: Weights) -> tuple[Floats, float]:
         """The inverse of the covariance, and the logarithm of its determinant."""
         books = len(self._targets)
         covariance = (
@@ -56,18 +55,18 @@ class Evidence:
         lower = scipy.linalg.lapack.dpotri(factor, lower=True)[0]
         return lower + np.tril(lower, -1).T, float(2 * np.log(factor.diagonal()).sum())
 
-    def weights(self, parameters: Dense) -> Weights:
+    def weights(self, parameters: Floats) -> Weights:
         roots, deviations = self._split(parameters)
         shared, own = (roots[:-2] ** 2).reshape(2, -1)
         return Weights(
             shared, own[:, None] * np.exp(deviations), roots[-2] ** 2, roots[-1] ** 2 + _LEAST_NOISE
         )
 
-    def _split(self, parameters: Dense) -> tuple[Dense, Dense]:
+    def _split(self, parameters: Floats) -> tuple[Floats, Floats]:
         roots, deviations = np.split(parameters, [2 * len(self._flat) + 2])
         return roots / 10, deviations.reshape(len(self._flat), -1) * _GENRE_SPREAD
 
-    def loss(self, parameters: Dense) -> tuple[float, Dense]:
+    def loss(self, parameters: Floats) -> tuple[float, Floats]:
         """The negative log posterior and its gradient."""
         (roots, deviations), weights = self._split(parameters), self.weights(parameters)
         precision, log_determinant = self.precision(weights)
@@ -86,7 +85,7 @@ class Evidence:
         by_deviations = by_own * weights.own + deviations / _GENRE_SPREAD**2
         return float(fit + prior), np.append(by_roots / 10, by_deviations * _GENRE_SPREAD)
 
-    def start(self) -> Dense:
+    def start(self) -> Floats:
         """Even weights. Parameters are scaled so that a step of 1 means about as much in each."""
         kernels = len(self._flat)
         squares = [*[0.35 / kernels] * kernels, *[0.15 / kernels] * kernels, 0.07, 0.4]

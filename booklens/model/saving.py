@@ -8,7 +8,6 @@ from booklens.errors import StoreError, UsageError, not_installed
 from booklens.extraction.recipe import Recipe
 from booklens.fusion.encoding import Encoded, Encoding, encoder_for
 from booklens.fusion.model import Model
-from booklens.fusion.target import Target
 from booklens.fusion.training_books import TrainingBooks
 from booklens.plugin.encoder import Encoder
 from booklens.plugin.method import Method
@@ -16,6 +15,7 @@ from booklens.plugin.registry import registry
 from booklens.progress import notes
 from booklens.store import hdf5
 from booklens.store.states import read_state, write_state
+from booklens.targets.target import Target
 from booklens.text import TEXT_VERSION
 
 _REMEDY = "Train the model again with 'booklens fuse'."

@@ -8,14 +8,14 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy import sparse
 
+from booklens.arrays import Indices
 from booklens.plugin.method import Input
-from booklens.scoring.folds import Rows
 
 _BLOCK_BOOKS = 500
 _MOST_SHORT_ENTRIES = 2**31 - 1  # past this, scipy wants its indices in 64 bits
 
 
-def blocks(books: int, size: int = _BLOCK_BOOKS) -> Iterator[Rows]:
+def blocks(books: int, size: int = _BLOCK_BOOKS) -> Iterator[Indices]:
     return (np.arange(start, min(start + size, books)) for start in range(0, books, size))
 
 

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any
 
-from booklens.display import Displayed, Table
+from booklens.display import Displayed, TextTable
 from booklens.fusion.model import Model
 
 if TYPE_CHECKING:
@@ -76,9 +76,9 @@ class Verdicts(Displayed, list[Verdict]):
 
         return pd.DataFrame(self.rows())
 
-    def shown(self) -> list[Table | str]:
+    def shown(self) -> list[TextTable | str]:
         model, judged = self.model, [each for each in self._ranked() if not each.reason]
-        parts: list[Table | str] = [
+        parts: list[TextTable | str] = [
             f"Model: {model.name} ({model.method.name} over {', '.join(model.plugins)})",
             *filter(None, [model.about]),
             f"Outcome: {model.target}",

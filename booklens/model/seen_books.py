@@ -8,7 +8,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 from numpy.typing import NDArray
 
-from booklens.assessment.profile import Profile
+from booklens.arrays import Indices
 from booklens.corpus.authors import author_keys
 from booklens.corpus.groups import Grouping
 from booklens.errors import TrainingError
@@ -19,8 +19,8 @@ from booklens.evaluation.holdout import held_out
 from booklens.evaluation.results import HeldOut
 from booklens.fusion.dataset import Dataset
 from booklens.fusion.model import Model
+from booklens.model.statistics import TrainingStatistics
 from booklens.plugin.method import Input
-from booklens.scoring.folds import Rows
 from booklens.text.overlap import sharing_text
 
 _NEARLY_ALL = 0.9  # of the training books; baselines fitted on fewer would be too easy to beat
@@ -31,8 +31,8 @@ _SAME_PLACE = 0.01  # on the atlas, whose axes have a spread of about 1
 class Familiarity:
     """Rows of a dataset. A book that only shares text with a training book is in neither."""
 
-    trained: Rows
-    unseen: Rows
+    trained: Indices
+    unseen: Indices
 
     @classmethod
     def of(cls, model: Model, books: Dataset, encoded: Mapping[str, Input]) -> Familiarity:
@@ -72,7 +72,7 @@ class Familiarity:
 def _in_profile(model: Model, books: Dataset, encoded: Mapping[str, Input]) -> NDArray[np.bool_]:
     """For a model without `training_books`: its profile has their lengths and places."""
     has_id = np.isin(books.ids, model.trained_on)
-    if (profile := Profile.of(model)) is None:
+    if (profile := TrainingStatistics.of(model)) is None:
         return has_id
     lengths = np.array([book["length"] for book in profile.books])
     places = profile.atlas.place(encoded, profile.typical, books.lengths)

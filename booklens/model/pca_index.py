@@ -7,13 +7,13 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy import sparse
 
-from booklens.assessment.typical import Typical
-from booklens.fusion.gram import Dense
+from booklens.arrays import Floats
 from booklens.fusion.methods.genre_kernel import leave_group_out
-from booklens.fusion.probabilities import calibration_of, of_logits
+from booklens.model.length_baseline import LengthBaseline
 from booklens.plugin.encoder import Outcomes, State
 from booklens.plugin.method import Input
-from booklens.scoring.folds import separable
+from booklens.splits.folds import separable
+from booklens.targets.calibration import calibration_of, of_logits
 
 _FEATURES = 6_000  # in all, those that vary most
 _AXES = 64
@@ -22,7 +22,7 @@ _RIDGE = 0.05
 
 
 @dataclass(frozen=True)
-class Atlas:
+class PcaIndex:
     """The leading principal axes of how books differ from the typical one of their length.
 
     Attributes:
@@ -32,18 +32,18 @@ class Atlas:
     """
 
     columns: dict[str, NDArray[np.int64]]
-    axes: Dense
-    places: Dense
+    axes: Floats
+    places: Floats
     genre: State
 
     @classmethod
     def learned(
         cls,
         encoded: Mapping[str, Input],
-        typical: Typical,
+        typical: LengthBaseline,
         lengths: Sequence[int],
         outcomes: Outcomes,
-    ) -> "Atlas":
+    ) -> "PcaIndex":
         wide = {name: each for name, each in encoded.items() if each.values.shape[1] >= _NARROW}
         used = wide or encoded
         columns = {name: _liveliest(each, _FEATURES // len(used)) for name, each in used.items()}
@@ -61,11 +61,11 @@ class Atlas:
         return replace(atlas, genre=_genre_fit(design, outcomes))
 
     def place(
-        self, encoded: Mapping[str, Input], typical: Typical, lengths: Sequence[int]
-    ) -> Dense:
+        self, encoded: Mapping[str, Input], typical: LengthBaseline, lengths: Sequence[int]
+    ) -> Floats:
         return np.asarray(_differences(self.columns, encoded, typical, lengths) @ self.axes)
 
-    def genre_probabilities(self, places: Dense, terms: Dense) -> Dense:
+    def genre_probabilities(self, places: Floats, terms: Floats) -> Floats:
         """Books by genres."""
         outputs = np.hstack([places, 3 * terms]) @ self.genre["weights"]
         return of_logits(self.genre["slope"] * outputs + self.genre["intercepts"])
@@ -75,12 +75,12 @@ class Atlas:
         """With only a few features, any book lies beside some training book."""
         return len(self.axes) >= _NARROW
 
-    def likeness(self, places: Dense) -> Dense:
+    def likeness(self, places: Floats) -> Floats:
         """New books by training books, from -1 to 1."""
         return np.asarray(_unit(places) @ _unit(self.places).T)
 
 
-def _unit(rows: Dense) -> Dense:
+def _unit(rows: Floats) -> Floats:
     return np.asarray(rows / np.maximum(np.linalg.norm(rows, axis=1, keepdims=True), 1e-12))
 
 
@@ -94,9 +94,9 @@ def _liveliest(encoded: Input, most: int) -> NDArray[np.int64]:
 def _differences(
     columns: Mapping[str, NDArray[np.int64]],
     encoded: Mapping[str, Input],
-    typical: Typical,
+    typical: LengthBaseline,
     lengths: Sequence[int],
-) -> Dense:
+) -> Floats:
     terms, blocks = typical.terms(lengths), []
     for name, chosen in columns.items():
         each, block = encoded[name], encoded[name].values[:, chosen]
@@ -105,7 +105,7 @@ def _differences(
     return np.hstack(blocks)
 
 
-def _genre_fit(design: Dense, outcomes: Outcomes) -> State:
+def _genre_fit(design: Floats, outcomes: Outcomes) -> State:
     genres = outcomes.genres
     targets = np.eye(outcomes.genre_count)[genres]
     penalty = _RIDGE * len(design) * np.eye(design.shape[1])

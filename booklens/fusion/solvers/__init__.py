@@ -1,0 +1,1 @@
+"""The numerical work behind the methods: Gram matrices, kernels, SVMs and out-of-core data."""

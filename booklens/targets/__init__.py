@@ -1,0 +1,1 @@
+"""The three kinds of outcome, and all that differs between them."""
