@@ -51,6 +51,11 @@ class Columns:
     def role(self, name: str) -> str:
         return self.roles.get(name, name)
 
+    def header(self, role: str) -> str:
+        """What the manifest calls one of our columns, in lower case. By default, our name."""
+        headers = [header for header, ours in self.roles.items() if ours == role]
+        return headers[0] if len(headers) == 1 else role
+
     def mark(self, name: str) -> str | None:
         """The decimal mark that a column shows."""
         return mark_shown(numerals_in(self.cells[name]))

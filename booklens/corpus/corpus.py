@@ -92,6 +92,22 @@ class Corpus:
         part.records = [record for record in self.records if record.id in kept]
         return part
 
+    def absolute(self) -> Self:
+        """The same corpus with absolute paths, for a worker in another folder."""
+        corpus = copy.copy(self)
+        corpus.path, corpus.folder = self.path.absolute(), self.folder.absolute()
+        corpus.records = [record.absolute() for record in self.records]
+        corpus._whole = [record.absolute() for record in self._whole]
+        return corpus
+
+    @property
+    def command_words(self) -> list[str] | None:
+        """The arguments that name this corpus on the command line. A DataFrame's has None."""
+        words = [] if self.path == Path() else [str(self.path)]
+        for column, header in self.columns.items():
+            words += ["--column", f"{column}={header}"]
+        return words
+
     def to_frame(self) -> "pd.DataFrame":
         """The books by id: their path, title, author, genre, rating, label and is_test."""
         import pandas as pd

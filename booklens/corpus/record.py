@@ -2,7 +2,7 @@
 
 import unicodedata
 from collections.abc import Container, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from booklens.reading.source import Source
 
@@ -31,6 +31,13 @@ class Record:
     @property
     def is_test(self) -> bool:
         return self.split == "test" if self.split else self.id in self.drawn
+
+    def absolute(self) -> "Record":
+        path, cover = (
+            self.source.path.absolute(),
+            self.source.cover and self.source.cover.absolute(),
+        )
+        return replace(self, source=replace(self.source, path=path, cover=cover))
 
 
 def plain_name(text: str) -> str:
