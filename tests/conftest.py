@@ -3,20 +3,27 @@ import os
 # Two test processes share the cores, and threads that spin would slow both.
 os.environ.setdefault("OMP_NUM_THREADS", "1")
 
+import contextlib
+import gc
 import shutil
 import subprocess
 import sys
 import textwrap
 import threading
+import warnings
 from functools import partial
 from http.server import HTTPServer, SimpleHTTPRequestHandler
 from pathlib import Path
+from unittest import mock
 
 import pytest
 from hypothesis import settings
 
 import booklens
+from booklens.cli import main
 from booklens.corpus.synthetic import write_synthetic
+from booklens.plugin.registry import registry
+from booklens.progress import notes
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
@@ -28,6 +35,13 @@ def pytest_runtest_makereport():
     if report.skipped and os.environ.get("BOOKLENS_NO_SKIPS"):
         report.outcome, report.longrepr = "failed", f"No test may skip here: {report.longrepr}"
     return report
+
+
+@pytest.fixture(autouse=True)
+def own_registry(monkeypatch):
+    """What a test gives to `booklens.register` is forgotten after it."""
+    for catalogue in (registry().modalities, registry().methods):
+        monkeypatch.setattr(catalogue, "offers", dict(catalogue.offers))
 
 
 @pytest.fixture(scope="session")
@@ -98,7 +112,47 @@ def serve():
         server.server_close()
 
 
+def checked(arguments, expected, status, out, err):
+    assert "Traceback" not in err, err
+    assert status == expected, out + err
+    return subprocess.CompletedProcess(arguments, status, out, err)
+
+
 class CommandLine:
+    """Calls booklens's entry point in this process. It sees what the test has registered."""
+
+    def __init__(self, folder, capfd):
+        self.folder = folder
+        self.capfd = capfd
+
+    def __call__(self, *arguments, status=0, cwd=None, env=()):
+        """`status` is the exit status to expect, and `env` is added to the environment."""
+        self.capfd.readouterr()
+        with (
+            contextlib.chdir(cwd or self.folder),
+            mock.patch.dict(os.environ, env),
+            mock.patch.object(sys, "argv", ["booklens", *map(str, arguments)]),
+            # What main() sets up for a process that ends with it.
+            mock.patch.object(sys, "excepthook"),
+            mock.patch.object(notes, "handlers", []),
+            mock.patch.object(notes, "propagate", True),
+            mock.patch.object(gc, "freeze"),
+            warnings.catch_warnings(record=True) as warned,
+        ):
+            for hidden_by_python in (
+                DeprecationWarning,
+                PendingDeprecationWarning,
+                ResourceWarning,
+            ):
+                warnings.simplefilter("ignore", hidden_by_python)
+            with pytest.raises(SystemExit) as ended:
+                main()
+        out, err = self.capfd.readouterr()
+        err += "".join(f"{each.category.__name__}: {each.message}\n" for each in warned)
+        return checked(arguments, status, ended.value.code or 0, out, err)
+
+
+class CommandLineProcess:
     """Runs booklens as a process, with plugins of the test's own installed beside it."""
 
     def __init__(self, folder):
@@ -138,11 +192,15 @@ class CommandLine:
     def __call__(self, *arguments, status=0, **options):
         process = self.start(*arguments, **options)
         out, err = process.communicate(timeout=240)
-        assert "Traceback" not in err, err
-        assert process.returncode == status, out + err
-        return subprocess.CompletedProcess(arguments, status, out, err)
+        return checked(arguments, status, process.returncode, out, err)
 
 
 @pytest.fixture
-def cli(tmp_path):
-    return CommandLine(tmp_path)
+def cli(tmp_path, capfd):
+    return CommandLine(tmp_path, capfd)
+
+
+@pytest.fixture
+def cli_process(tmp_path):
+    """Costs a second or more a call: for entry points, signals, limits, imports and locales."""
+    return CommandLineProcess(tmp_path)

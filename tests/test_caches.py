@@ -100,19 +100,19 @@ def test_downloads_go_to_the_spare_folder(homeless, tmp_path, monkeypatch):
 
 
 @pytest.mark.slow
-def test_the_commands_run_and_do_not_complain(cli, homeless, extracted):
+def test_the_commands_run_and_do_not_complain(cli_process, homeless, extracted):
     for package in (booklens, booklens_builtin):
         copy = shutil.copytree(
             package.__path__[0],
-            cli.site / package.__name__,
+            cli_process.site / package.__name__,
             ignore=shutil.ignore_patterns("__pycache__"),
         )
         for folder in {module.parent for module in copy.rglob("*.py")}:
             (folder / "__pycache__").touch()
-    cli.env = homeless | {"PYTHONPATH": str(cli.site)}
-    listing = cli("plugins")
+    cli_process.env = homeless | {"PYTHONPATH": str(cli_process.site)}
+    listing = cli_process("plugins")
     assert "word2vec" in listing.stdout
     assert "failed to load" not in listing.stdout
     model = booklens.fuse(extracted, plugins="unigram").path
-    explained = cli("explain", model, extracted, "--out", "page.html")
+    explained = cli_process("explain", model, extracted, "--out", "page.html")
     assert "cache" not in (listing.stderr + explained.stderr).lower()

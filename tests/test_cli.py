@@ -6,14 +6,14 @@ import pytest
 from helpers import edit_manifest, read_csv
 
 
-def test_the_demo_needs_no_download_and_its_last_line_runs(cli, tmp_path):
-    cli.env |= {"HF_HUB_CACHE": str(tmp_path / "empty"), "HF_HUB_OFFLINE": "1"}
-    printed = cli("demo").stdout
+def test_the_demo_needs_no_download_and_its_last_line_runs(cli_process, tmp_path):
+    cli_process.env |= {"HF_HUB_CACHE": str(tmp_path / "empty"), "HF_HUB_OFFLINE": "1"}
+    printed = cli_process("demo").stdout
     for expected in ("weighted F1", "majority baseline", "genre baseline", "Mean attention"):
         assert expected in printed
-    assert "liked" in cli(*shlex.split(printed.splitlines()[-1])[1:]).stdout
+    assert "liked" in cli_process(*shlex.split(printed.splitlines()[-1])[1:]).stdout
     assert "What moved" in (tmp_path / "booklens-demo" / "report.html").read_text("utf-8")
-    assert "other files" in cli("demo", ".", status=2).stderr
+    assert "other files" in cli_process("demo", ".", status=2).stderr
 
 
 def test_fuse_and_predict_as_json(extracted, cli):
@@ -48,10 +48,12 @@ def test_fuse_and_predict_as_json(extracted, cli):
     assert "empty" in refused["reason"]
 
 
-def test_text_is_printed_in_any_locale(cli):
-    (cli.folder / "a.txt").write_bytes("Café “au\r\nlait”.\r\n\r\n\r\nEnd.".encode("cp1252"))
-    cli.env |= {"LC_ALL": "C", "PYTHONUTF8": "0", "PYTHONCOERCECLOCALE": "0"}
-    assert cli("text", "a.txt").stdout == 'Café "au lait".\n\nEnd.\n'
+def test_text_is_printed_in_any_locale(cli_process):
+    (cli_process.folder / "a.txt").write_bytes(
+        "Café “au\r\nlait”.\r\n\r\n\r\nEnd.".encode("cp1252")
+    )
+    cli_process.env |= {"LC_ALL": "C", "PYTHONUTF8": "0", "PYTHONCOERCECLOCALE": "0"}
+    assert cli_process("text", "a.txt").stdout == 'Café "au lait".\n\nEnd.\n'
 
 
 @pytest.mark.parametrize(

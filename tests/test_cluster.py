@@ -13,7 +13,7 @@ import pytest
 
 import booklens
 from booklens.extraction.cluster import cluster_at
-from conftest import CommandLine
+from conftest import CommandLineProcess
 from helpers import store_contents
 
 # The first worker to reach the book kills itself.
@@ -39,7 +39,7 @@ def started(folder, workers):
         processes.append(subprocess.Popen([*command, "--scheduler-file", address_file], **options))
 
     try:
-        start(CommandLine(folder), "scheduler", "--port", "0")
+        start(CommandLineProcess(folder), "scheduler", "--port", "0")
         for cli in workers:
             start(cli, "worker", "--no-nanny", "--nthreads", "1")
         deadline = time.monotonic() + 60
@@ -58,7 +58,7 @@ def started(folder, workers):
 def cluster(tmp_path_factory):
     """Both workers have the plugin `fatal`. One has `uneven` in another version, and one none."""
     folder = tmp_path_factory.mktemp("cluster")
-    workers = [CommandLine(folder / name) for name in ("first", "second")]
+    workers = [CommandLineProcess(folder / name) for name in ("first", "second")]
     for cli in workers:
         cli.install_modality("fatal", FATAL)
     workers[0].install_modality("uneven", "return None", extra="version = 2")
@@ -66,11 +66,13 @@ def cluster(tmp_path_factory):
         yield client.scheduler.address, client, folder / "mark"
 
 
-def test_a_cluster_does_what_one_machine_does(cluster, extracted, small, cli, monkeypatch):
+def test_a_cluster_does_what_one_machine_does(cluster, extracted, small, cli_process, monkeypatch):
     address, client, mark = cluster
-    cli.install_modality("fatal", FATAL)
-    cli.install_modality("uneven", "return None")
-    refusal = cli("extract", small, "--plugins", "uneven", "--scheduler", address, status=1).stderr
+    cli_process.install_modality("fatal", FATAL)
+    cli_process.install_modality("uneven", "return None")
+    refusal = cli_process(
+        "extract", small, "--plugins", "uneven", "--scheduler", address, status=1
+    ).stderr
     assert (
         "has the modality uneven 2 of plugin_uneven 1.0, and not the modality uneven 1" in refusal
     )
@@ -86,12 +88,14 @@ def test_a_cluster_does_what_one_machine_does(cluster, extracted, small, cli, mo
 
     mark.touch()
     plugins = ["--plugins", "fatal,char5,word2vec"]
-    done = json.loads(cli("extract", "small", *plugins, "--scheduler", address, "--json").stdout)
+    done = json.loads(
+        cli_process("extract", "small", *plugins, "--scheduler", address, "--json").stdout
+    )
     assert not mark.exists()
     assert len(client.nthreads()) == 1
     assert done["modalities"]["fatal"]["extracted"] == 12
-    cli("extract", small, *plugins, "--store", "local", "--no-workers")
-    assert store_contents(small / "booklens-store") == store_contents(cli.folder / "local")
+    cli_process("extract", small, *plugins, "--store", "local", "--no-workers")
+    assert store_contents(small / "booklens-store") == store_contents(cli_process.folder / "local")
 
 
 def test_a_worker_with_another_lexicon_is_named(cluster, small, tmp_path, monkeypatch):
@@ -113,22 +117,22 @@ def test_a_worker_with_another_lexicon_is_named(cluster, small, tmp_path, monkey
 
 
 @pytest.mark.slow
-def test_losing_the_scheduler_is_an_error_and_keeps_what_was_done(small, cli):
+def test_losing_the_scheduler_is_an_error_and_keeps_what_was_done(small, cli_process):
     body = """
     if "SCHEDULER" in os.environ and len(os.listdir("small/booklens-store")) > 6:
         os.kill(int(os.environ["SCHEDULER"]), 9)
         time.sleep(60)
     return booklens.Vector([len(book.text)])
     """
-    cli.install_modality("parting", body)
+    cli_process.install_modality("parting", body)
     (small / "booklens-store").mkdir()
     command = "extract", small, "--plugins", "parting"
-    with started(cli.folder, [cli]) as client:
+    with started(cli_process.folder, [cli_process]) as client:
         address = client.scheduler.address
         client.close()
-        error = cli(*command, "--scheduler", address, status=1).stderr
+        error = cli_process(*command, "--scheduler", address, status=1).stderr
     assert f"The Dask cluster at {address} lost its scheduler" in error
-    tally = json.loads(cli(*command, "--json").stdout)["modalities"]["parting"]
+    tally = json.loads(cli_process(*command, "--json").stdout)["modalities"]["parting"]
     assert (tally["up_to_date"], tally["extracted"]) == (8, 4)
 
 

@@ -83,9 +83,9 @@ def test_a_corpus_in_which_only_some_books_have_a_cover(needs, real_data, extrac
 
 
 @pytest.mark.slow
-def test_weights_are_needed_only_where_there_are_covers(extracted, cli, tmp_path):
-    cli.env |= {"HF_HUB_CACHE": str(tmp_path / "empty"), "HF_HUB_OFFLINE": "1"}
-    refusal = cli("extract", extracted, "--plugins", "char5,vgg", status=1).stderr
+def test_weights_are_needed_only_where_there_are_covers(extracted, cli_process, tmp_path):
+    cli_process.env |= {"HF_HUB_CACHE": str(tmp_path / "empty"), "HF_HUB_OFFLINE": "1"}
+    refusal = cli_process("extract", extracted, "--plugins", "char5,vgg", status=1).stderr
     assert "vgg16.tv_in1k" in refusal
     assert "booklens resources get" in refusal
 
@@ -93,10 +93,10 @@ def test_weights_are_needed_only_where_there_are_covers(extracted, cli, tmp_path
         path.unlink()
     edit_manifest(extracted, lambda row: {**row, "cover": ""})
     assert (
-        cli("extract", extracted, "--plugins", "vgg").stderr
+        cli_process("extract", extracted, "--plugins", "vgg").stderr
         == "No book has a cover, so vgg is skipped.\n"
     )
     for chosen in (["--plugins", "unigram,vgg"], ["--set", "rnn.epochs=1", "--set", "rnn.chunk=8"]):
-        run = cli("fuse", extracted, "--method", "svm-st", "--json", *chosen)
+        run = cli_process("fuse", extracted, "--method", "svm-st", "--json", *chosen)
         assert "vgg" in run.stderr
         assert "vgg" not in json.loads(run.stdout)["plugins"]

@@ -102,7 +102,13 @@ def test_a_model_for_each_genre_shows_where_the_signal_is(extracted, caplog):
 
 
 def test_the_command_compares_ablates_and_draws_a_learning_curve(extracted, cli):
-    cli.install_modality("blank", "return booklens.Vector({'one': 1})")
+    @booklens.register
+    class Blank(booklens.Modality):
+        name = "blank"
+
+        def extract(self, book):
+            return booklens.Vector({"one": 1})
+
     cli("extract", extracted, "--plugins", "blank", "--no-workers")
     command = ["evaluate", extracted, "--method", "svm-st,svm-mt", "--plugins", "bigram,blank"]
     command += ["--folds", 3, "--ablate", "--learning-curve", "2,1000", "--by-genre"]

@@ -105,9 +105,9 @@ def test_a_model_over_everything_predicts_what_fuse_gave(everything, tmp_path):
         assert verdict.probability == pytest.approx(probability, abs=1e-4)
 
 
-def test_missing_resources_are_all_named_before_any_work(small, cli, tmp_path):
-    cli.env |= {"HF_HUB_CACHE": str(tmp_path / "empty"), "HF_HUB_OFFLINE": "1"}
-    refusal = cli("extract", small, "--plugins", "unigram,vgg,resnet", status=1).stderr
+def test_missing_resources_are_all_named_before_any_work(small, cli_process, tmp_path):
+    cli_process.env |= {"HF_HUB_CACHE": str(tmp_path / "empty"), "HF_HUB_OFFLINE": "1"}
+    refusal = cli_process("extract", small, "--plugins", "unigram,vgg,resnet", status=1).stderr
     assert "vgg16" in refusal
     assert "resnet50" in refusal
     assert not (small / "booklens-store").exists()

@@ -65,11 +65,13 @@ def test_workers_give_the_store_that_one_process_gives(small, tmp_path):
         ("os._exit(3)", "worker process died"),
     ],
 )
-def test_a_failure_costs_one_books_modality(small, cli, fault, cause):
+def test_a_failure_costs_one_books_modality(small, cli_process, fault, cause):
     body = f"print('chatter')\nif book.title == 'Book 4': {fault}\nreturn booklens.Vector([1])"
-    cli.install_modality("moody", body)
+    cli_process.install_modality("moody", body)
     (small / "books" / "book-007.txt").write_text("")
-    run = cli("extract", small, "--plugins", "moody,unigram", "--json", "--jobs", 2, status=1)
+    run = cli_process(
+        "extract", small, "--plugins", "moody,unigram", "--json", "--jobs", 2, status=1
+    )
     failed = [(each["book_id"], each["modality"]) for each in json.loads(run.stdout)["failures"]]
     assert failed == [("book-004", "moody"), ("book-007", "unigram")]
     assert cause in run.stderr
@@ -77,10 +79,12 @@ def test_a_failure_costs_one_books_modality(small, cli, fault, cause):
     assert len(store_contents(small / "booklens-store")) == 22
 
 
-def test_a_new_plugin_version_is_extracted_again(small, cli):
+def test_a_new_plugin_version_is_extracted_again(small, cli_process):
     for version, expected in ((1, "12 extracted"), (2, "12 extracted"), (2, "12 up to date")):
-        cli.install_modality("own", "return booklens.Vector([1])", extra=f"version = {version}")
-        assert expected in cli("extract", small, "--plugins", "own", "--no-workers").stdout
+        cli_process.install_modality(
+            "own", "return booklens.Vector([1])", extra=f"version = {version}"
+        )
+        assert expected in cli_process("extract", small, "--plugins", "own", "--no-workers").stdout
 
 
 @pytest.mark.parametrize(

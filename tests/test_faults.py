@@ -33,16 +33,18 @@ def clean_run(tmp_path_factory):
 
 
 @pytest.fixture
-def job(clean_run, cli):
+def job(clean_run, cli_process):
     class Job:
         corpus, expected = clean_run
-        store = cli.folder / "store"
+        store = cli_process.folder / "store"
 
         def command(self, plugins=PLUGINS):
             return "extract", self.corpus, "--store", self.store, "--plugins", plugins, "--jobs", 2
 
         def start_and_wait_for(self, files, *command, **options):
-            process = cli.start(*(command or self.command()), start_new_session=True, **options)
+            process = cli_process.start(
+                *(command or self.command()), start_new_session=True, **options
+            )
             while len(list(self.store.glob("*.h5"))) < files and process.poll() is None:
                 time.sleep(0.002)
             return process
@@ -109,11 +111,11 @@ def test_ctrl_c(job, while_workers_start):
 
 
 @pytest.mark.parametrize("size", [2_000, 12_000])
-def test_no_room_to_write(job, cli, size):
+def test_no_room_to_write(job, cli_process, size):
     import resource
 
     booklens.extract(job.corpus, "unigram", store=job.store, isolate=False)
-    run = cli(
+    run = cli_process(
         *job.command(),
         status=1,
         preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (size, size)),
@@ -137,8 +139,10 @@ def test_a_worker_that_is_killed_costs_nothing(job):
     assert not list(job.store.rglob("*draft"))
 
 
-def test_two_extractions_at_once(job, cli):
-    processes = [cli.start(*job.command(plugins)) for plugins in ("unigram,char5", "char5,density")]
+def test_two_extractions_at_once(job, cli_process):
+    processes = [
+        cli_process.start(*job.command(plugins)) for plugins in ("unigram,char5", "char5,density")
+    ]
     assert [(process.communicate()[1], process.returncode) for process in processes] == [
         ("", 0)
     ] * 2

@@ -217,7 +217,9 @@ def test_an_encrypted_or_scanned_file_says_which(tmp_path):
 @pytest.mark.parametrize(
     ("name", "megabytes", "limit"), [("filler", 501, "500 MB"), ("OPS/a.xhtml", 101, "100 MB")]
 )
-def test_an_archive_past_a_limit_is_refused_in_little_memory(tmp_path, cli, name, megabytes, limit):
+def test_an_archive_past_a_limit_is_refused_in_little_memory(
+    tmp_path, cli_process, name, megabytes, limit
+):
     resource = pytest.importorskip("resource")
     write_epub(tmp_path / "a.epub", {"a.xhtml": "Text."})
     with (
@@ -234,8 +236,8 @@ def test_an_archive_past_a_limit_is_refused_in_little_memory(tmp_path, cli, name
         resource.setrlimit(resource.RLIMIT_DATA, (400 * 10**6,) * 2)
         resource.setrlimit(resource.RLIMIT_CPU, (10, 10))
 
-    cli.env["OPENBLAS_NUM_THREADS"] = "1"
-    assert f"limit of {limit}" in cli("text", "bomb.epub", status=1, preexec_fn=cap).stderr
+    cli_process.env["OPENBLAS_NUM_THREADS"] = "1"
+    assert f"limit of {limit}" in cli_process("text", "bomb.epub", status=1, preexec_fn=cap).stderr
 
 
 def test_a_pdf_of_too_many_pages_is_refused(tmp_path, monkeypatch):
@@ -243,7 +245,7 @@ def test_a_pdf_of_too_many_pages_is_refused(tmp_path, monkeypatch):
     assert "limit of 2 pages" in refusal(write_book(tmp_path / "a.pdf", CHAPTERS))
 
 
-def test_a_plugin_adds_a_format(cli):
+def test_a_plugin_adds_a_format(cli_process):
     source = """
         import booklens
         class Backwards(booklens.Reader):
@@ -253,8 +255,8 @@ def test_a_plugin_adds_a_format(cli):
         @booklens.hookimpl
         def booklens_readers(): return [Backwards()]
     """
-    cli.install("backwards", source)
-    (cli.folder / "books").mkdir()
-    (cli.folder / "books" / "a.sdrawkcab").write_text(".olleH")
-    assert cli("text", "books/a.sdrawkcab").stdout == "Hello.\n"
-    assert "1 extracted" in cli("extract", "books", "--plugins", "unigram").stdout
+    cli_process.install("backwards", source)
+    (cli_process.folder / "books").mkdir()
+    (cli_process.folder / "books" / "a.sdrawkcab").write_text(".olleH")
+    assert cli_process("text", "books/a.sdrawkcab").stdout == "Hello.\n"
+    assert "1 extracted" in cli_process("extract", "books", "--plugins", "unigram").stdout

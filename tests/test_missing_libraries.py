@@ -95,13 +95,13 @@ def test_what_needs_a_library_is_refused_before_the_work(bare, small):
 
 
 @pytest.mark.slow
-def test_the_commands_run(cli):
-    cli.site.mkdir()
-    (cli.site / "sitecustomize.py").write_text(HIDING)
-    assert NO_TORCH in cli("plugins").stdout
-    assert "genre-kernel" in cli("demo").stdout
+def test_the_commands_run(cli_process):
+    cli_process.site.mkdir()
+    (cli_process.site / "sitecustomize.py").write_text(HIDING)
+    assert NO_TORCH in cli_process("plugins").stdout
+    assert "genre-kernel" in cli_process("demo").stdout
     book = "booklens-demo/books/book-000.txt"
-    cli("predict", book)
-    cli("report", book, "--out", "report.html")
-    refusal = cli("fuse", "booklens-demo", "--method", "genre-attention", status=1).stderr
+    cli_process("predict", book)
+    cli_process("report", book, "--out", "report.html")
+    refusal = cli_process("fuse", "booklens-demo", "--method", "genre-attention", status=1).stderr
     assert NO_TORCH in refusal

@@ -273,7 +273,7 @@ def test_only_a_dead_writers_draft_is_swept(here):
 
 @pytest.mark.slow
 @pytest.mark.parametrize("moved", [False, True])
-def test_a_kill_at_the_last_step_loses_nothing_and_needs_no_force(here, cli, moved):
+def test_a_kill_at_the_last_step_loses_nothing_and_needs_no_force(here, cli_process, moved):
     export()
     killer = f"""
         import os
@@ -284,24 +284,24 @@ def test_a_kill_at_the_last_step_loses_nothing_and_needs_no_force(here, cli, mov
                 os._exit(9)
         os.replace = replace
     """
-    cli.install("killer", killer)
-    cli("export", "--plugins", "unigram", "--top", 4, "--out", "t.csv", cwd=here, status=9)
+    cli_process.install("killer", killer)
+    cli_process("export", "--plugins", "unigram", "--top", 4, "--out", "t.csv", cwd=here, status=9)
     assert len(read_csv(Path("t.csv"))[0]) == (5 if moved else 4)
     export(top=5)
 
 
 @pytest.mark.slow
-def test_the_command_line_forces_and_needs_no_home(here, cli):
+def test_the_command_line_forces_and_needs_no_home(here, cli_process):
     export()
-    cli.env["HOME"] = str(here / "novel.txt" / "nowhere")
+    cli_process.env["HOME"] = str(here / "novel.txt" / "nowhere")
     command = ("export", "--plugins", "unigram", "--out", "t.csv")
-    cli(*command, cwd=here)
+    cli_process(*command, cwd=here)
     edited = annotate("t.csv")
-    assert "--force" in cli(*command, cwd=here, status=2).stderr
-    cli(*command, "--force", cwd=here)
+    assert "--force" in cli_process(*command, cwd=here, status=2).stderr
+    cli_process(*command, "--force", cwd=here)
     assert Path("t.csv").read_bytes() != edited
     Path("list.csv").write_text("id,path\nz,novel.txt\na,books/book-001.txt\n")
-    said = json.loads(cli("predict", "list.csv", "--json", cwd=here).stdout)
+    said = json.loads(cli_process("predict", "list.csv", "--json", cwd=here).stdout)
     assert [Path(each["path"]).stem for each in said] == ["novel", "book-001"]
 
 

@@ -104,9 +104,7 @@ def test_filling_a_cache_is_no_edit(modality_in):
 
 
 @pytest.fixture
-def register(monkeypatch):
-    catalogue = registry().modalities
-    monkeypatch.setattr(catalogue, "offers", dict(catalogue.offers))
+def register():
     return lambda name, **members: booklens.register(
         type("Own", (booklens.Modality,), {"name": name, **members})
     )

@@ -23,12 +23,12 @@ def test_the_tables_are_whole_and_can_be_run():
 
 
 @pytest.mark.slow
-def test_it_extracts_what_it_lacks_and_resumes_after_a_kill(extracted, cli):
+def test_it_extracts_what_it_lacks_and_resumes_after_a_kill(extracted, cli, cli_process):
     for picture in extracted.glob("books/*.png"):
         picture.unlink()
     command = ["reproduce", extracted, "--only", "table 1: readability"]
     answers = extracted / "booklens-store" / "experiments"
-    process = cli.start(*command)
+    process = cli_process.start(*command)
     while len(list(answers.glob("[!.]*.h5"))) < 3 and process.poll() is None:
         time.sleep(0.01)
     process.kill()
