@@ -19,14 +19,16 @@ from scipy.special import expit, logit
 import booklens
 from booklens.evaluation.results import HeldOut, Result
 from booklens.files import write_csv
-from booklens.scoring import metrics
+from booklens.scoring import classification, metrics
 from booklens.splits.folds import grouped_folds, splits, stratified_folds
 
 SCORES = {
     "auc": metrics.auc,
     "accuracy": metrics.accuracy,
     "weighted_f1": metrics.weighted_f1,
-    "average_precision": metrics.average_precision,
+    "average_precision": lambda labels, said, _: classification.average_precision(
+        *((labels == 0, -said) if labels.mean() > 0.5 else (labels == 1, said))
+    ),
     "calibration_error": metrics.calibration_error,
 }
 COLUMNS = [*SCORES, "mse", "baseline", "auc gain", "f1 gain", "gains", "mcnemar", "width"]

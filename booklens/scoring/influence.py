@@ -1,30 +1,34 @@
-"""How far each book moves a score: the score's derivative by the book's weight.
+"""Scores with their influence functions, from which standard errors follow.
 
-The squares of these, summed by cluster first, add up to the score's variance.
+A book's influence is the derivative of the score by the book's sample weight. Summed by cluster and
+then squared, influences add up to the score's cluster-robust (sandwich) variance.
 """
+
+from collections.abc import Iterable
+from typing import NamedTuple
 
 import numpy as np
 
 from booklens.arrays import Array
-from booklens.scoring.metrics import decide, for_rarer_class
+
+
+class Score(NamedTuple):
+    """A metric's value, each book's influence on it, and its value with no skill."""
+
+    value: float
+    influence: Array
+    chance: float = np.nan
+
+
+def averaged(scores: Iterable[Score]) -> Score:
+    """The mean over the repeats of a cross-validation."""
+    value, influence, chance = (np.mean(each, 0) for each in zip(*scores, strict=True))
+    return Score(float(value), influence, float(chance))
 
 
 def of_mean(values: Array) -> Array:
+    """Each row's influence on the mean of the rows."""
     return np.asarray((values - values.mean(0)) / len(values))
-
-
-def accuracy(labels: Array, probability: Array) -> Array:
-    return of_mean(decide(probability) == labels)
-
-
-def weighted_f1(labels: Array, probability: Array) -> Array:
-    predicted, total = decide(probability), np.zeros(len(labels))
-    for label in np.unique(labels):
-        own, called = 1.0 * (labels == label), 1.0 * (predicted == label)
-        both = own.sum() + called.sum()
-        f1 = 2 * (own @ called) / both
-        total += f1 * own + own.sum() * (2 * own * called - f1 * (own + called)) / both
-    return of_mean(total)
 
 
 def placements(scores: Array, others: Array) -> Array:
@@ -32,30 +36,3 @@ def placements(scores: Array, others: Array) -> Array:
     ordered = np.sort(others)
     twice = np.searchsorted(ordered, scores, "left") + np.searchsorted(ordered, scores, "right")
     return np.asarray(twice / (2 * len(others)))
-
-
-def auc(labels: Array, probability: Array) -> Array:
-    """DeLong's components. Needs books of two classes."""
-    if probability.ndim == 2:
-        total, of_class = np.zeros(len(labels)), np.zeros(len(labels))
-        for label in np.unique(labels[labels < probability.shape[1]]):
-            own, scores = labels == label, probability[:, label]
-            total += own.mean() * auc(own, scores)
-            of_class[own] = placements(scores[own], scores[~own]).mean()
-        return np.asarray(total + of_mean(of_class))
-    liked, found = labels == 1, np.empty(len(labels))
-    found[liked] = of_mean(placements(probability[liked], probability[~liked]))
-    found[~liked] = -of_mean(placements(probability[~liked], probability[liked]))
-    return found
-
-
-def average_precision(labels: Array, probability: Array) -> Array:
-    rare, scores = for_rarer_class(labels, probability)
-    level = np.unique(scores, return_inverse=True)[1]
-    hits = np.bincount(level, rare)
-    called = np.cumsum(np.bincount(level)[::-1])[::-1]
-    precision = np.cumsum(hits[::-1])[::-1] / called
-    own = precision[level] - hits @ precision / rare.sum()
-    # A book also moves the precision of every rare book that is ranked no higher.
-    lifted, lowered = np.cumsum(hits / called), np.cumsum(hits * precision / called)
-    return np.asarray((rare * (own + lifted[level]) - lowered[level]) / rare.sum())

@@ -1,7 +1,7 @@
-"""95% intervals from the number of independent books that a sample is worth.
+"""95% intervals from a sample's effective size, and for the difference of two scores.
 
-A resample of a few books has no errors that the books lack, so the bootstrap is too sure of them.
-These intervals ask instead which true scores could have given the one that was seen.
+They invert a test (Wilson's, the chi-square) and do not resample: the bootstrap is too narrow on a
+few books, whose resamples have no errors that the books lack.
 """
 
 from __future__ import annotations
@@ -16,10 +16,10 @@ from booklens.scoring.metrics import Estimate
 
 Z = 1.959964
 
-# How many clusters' worth of evidence it takes to believe, by half, that:
-_CLUSTERS_ARE_HARMLESS = 0.5  # an author's books do not act as one
-_SCORE_IS_STEADIER = 20  # a score varies less than its formula for independent books says
-_MODELS_AGREE = 2  # two models err on the same books
+# The weights, in degrees of freedom, of the priors that estimates are shrunk towards:
+_WORST_CASE_PRIOR = 0.5  # an author's books act as one
+_BINOMIAL_PRIOR = 20  # a score varies no less than its formula for independent books says
+_UNCORRELATED_PRIOR = 2  # two models err on different books
 
 
 @dataclass(frozen=True)
@@ -27,10 +27,10 @@ class Measured:
     """A score, with what is needed to compare it with another on the same books.
 
     Attributes:
-        unpooled: the score without what pooling the folds may have cost it; no less than `value`.
-        below, above: how far the interval reaches under `value`, and over `unpooled`.
+        unpooled: the score without the bias of pooled folds; no less than `value`.
+        below, above: the interval's margins under `value`, and over `unpooled`.
         influence: of each cluster.
-        freedom: the degrees of freedom of its variance.
+        dof: the degrees of freedom of its variance.
     """
 
     value: float
@@ -38,55 +38,62 @@ class Measured:
     below: float
     above: float
     influence: Array
-    freedom: float
+    dof: float
 
     @classmethod
     def certain(cls, value: float) -> Measured:
+        """A score with no sampling error."""
         return cls(value, value, 0.0, 0.0, np.zeros(1), 0.0)
 
     @property
     def estimate(self) -> Estimate:
+        """The score and its interval."""
         return Estimate(self.value, self.value - self.below, self.unpooled + self.above)
 
     def minus(self, other: Measured) -> Estimate:
         """The paired difference, by Newcombe's square-and-add of the two intervals."""
         scale = np.linalg.norm(self.influence) * np.linalg.norm(other.influence)
         correlation = float(self.influence @ other.influence / scale) if scale > 1e-15 else 0.0
-        freedom = min(self.freedom, other.freedom)
-        correlation = min(correlation, correlation * freedom / (freedom + _MODELS_AGREE))
+        dof = min(self.dof, other.dof)
+        correlation = min(correlation, correlation * dof / (dof + _UNCORRELATED_PRIOR))
 
-        def reach(first: float, second: float) -> float:
+        def margin(first: float, second: float) -> float:
             return float(max(first**2 + second**2 - 2 * correlation * first * second, 0) ** 0.5)
 
         # What pooling may have cost one of them is no gain of the other.
-        low = self.value - other.unpooled - reach(self.below, other.above)
-        high = self.unpooled - other.value + reach(self.above, other.below)
+        low = self.value - other.unpooled - margin(self.below, other.above)
+        high = self.unpooled - other.value + margin(self.above, other.below)
         return Estimate(self.value - other.value, low, high)
 
 
-def design_effect(seen: float, expected: float, worst: float, freedom: float) -> float:
+def design_effect(observed: float, expected: float, worst: float, dof: float) -> float:
     """By how much to multiply the variance that independent books would give.
 
     Args:
-        seen: the variance that the clusters show.
+        observed: the cluster-robust variance.
         expected: the variance for independent books. Both are in units of the greatest that this
             can be, for a score with few errors says little about how they cluster.
-        worst, freedom: from `Sample.design`.
+        worst, dof: from `Sample.design`.
     """
-    seen, expected = seen * (freedom + 1), expected * freedom
-    measured = (seen + _CLUSTERS_ARE_HARMLESS * worst) / (expected + _CLUSTERS_ARE_HARMLESS)
-    cautious = measured * (scipy.special.stdtrit(freedom + 1, 0.975) / Z) ** 2
-    least = min((seen + _SCORE_IS_STEADIER) / (expected + _SCORE_IS_STEADIER), 1)
-    return float(max(min(cautious, max(worst, measured)), least))
+    observed, expected = observed * (dof + 1), expected * dof
+    shrunk = (observed + _WORST_CASE_PRIOR * worst) / (expected + _WORST_CASE_PRIOR)
+    cautious = shrunk * (student(dof + 1) / Z) ** 2
+    least = min((observed + _BINOMIAL_PRIOR) / (expected + _BINOMIAL_PRIOR), 1)
+    return float(max(min(cautious, max(worst, shrunk)), least))
+
+
+def student(dof: float) -> float:
+    """What takes the place of `Z` when the variance is an estimate."""
+    return float(scipy.special.stdtrit(dof, 0.975))
 
 
 def wilson(share: float, books: float, step: float) -> tuple[float, float]:
-    """Wilson's interval for a share of so many books, which moves in steps of this size."""
+    """Wilson's interval for a share of so many books, with a continuity correction of a step."""
 
-    def low(seen: float) -> float:
-        seen = max(seen - step / 2, 0)
-        spread = Z * (books * seen * (1 - seen) + Z**2 / 4) ** 0.5
-        return float(books * seen**2 / (books * seen + Z**2 / 2 + spread))
+    def low(observed: float) -> float:
+        observed = max(observed - step / 2, 0)
+        spread = Z * (books * observed * (1 - observed) + Z**2 / 4) ** 0.5
+        return float(books * observed**2 / (books * observed + Z**2 / 2 + spread))
 
     share = min(max(share, 0), 1)
     return low(share), 1 - low(1 - share)

@@ -1,93 +1,110 @@
 """Each score with its interval. Predictions are repeats by books, and scores means over repeats."""
 
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable
+from typing import NamedTuple
 
 import numpy as np
 import scipy
 
 from booklens.arrays import Array
-from booklens.scoring import influence, metrics, pooling
-from booklens.scoring.influence import of_mean
-from booklens.scoring.intervals import Measured, Z, design_effect, gamma, wilson
-from booklens.scoring.metrics import Estimate, Metric
+from booklens.scoring import classification, metrics, pooling, regression
+from booklens.scoring.influence import Score, averaged, of_mean
+from booklens.scoring.intervals import Measured, Z, design_effect, gamma, student, wilson
+from booklens.scoring.metrics import Estimate, decide
 from booklens.scoring.sample import Sample
 
 _UNDEFINED = Measured.certain(np.nan)
 
-# In a cross-validation each book helps to predict the others. The luck of a pair of books then
+# In a cross-validation each book helps to predict the others. The noise of a pair of books then
 # counts twice, once in the fold of each, which doubles the variance of a score at chance.
 _CROSS_VALIDATED = 2
-_CROSS_VALIDATED_MSE = 1.25  # most of a squared error is the rating's own noise
+_CROSS_VALIDATED_MSE = 1.25  # most of a squared error is the outcome's own noise
 _CROSS_VALIDATED_MCNEMAR = 1.5  # a small change in a probability seldom changes the class
 _HEAVY_TAILS = 2  # what errors that are not normal may do to the variance of their mean square
 
 
-@dataclass(frozen=True)
-class _Size:
-    """What a score from 0 to 1 rests on, if the books are independent.
+class _Size(NamedTuple):
+    """The sample size behind a score from 0 to 1.
 
     Attributes:
-        books: a share of so many books varies as the score does.
-        step: the least by which it can change.
-        groups: masks of the books whose means it is made of.
+        books: a share of so many independent books varies as the score does.
+        step: the least by which the score can change.
+        worst, dof: from `Sample.design`.
     """
 
     books: float
     step: float
-    groups: Sequence[Array]
+    worst: float
+    dof: float
 
     @classmethod
-    def of(cls, counted: Array) -> "_Size":
-        return cls(counted.sum(), 1 / counted.sum(), [counted])
+    def of(cls, sample: Sample, counted: Array | None = None) -> "_Size":
+        """For a share of all the books, or of those in a mask."""
+        counted = np.ones(len(sample.labels), bool) if counted is None else counted
+        return cls(counted.sum(), 1 / counted.sum(), *sample.design(counted))
 
 
-def of_probabilities(sample: Sample, probabilities: Array) -> dict[str, Measured]:
-    if probabilities.ndim == 2 and sample.labels.max() > 1:  # a class that training never saw
-        probabilities = np.stack([1 - probabilities, probabilities], -1)
-    found = {
-        "weighted_f1": _of_classes(
-            sample, probabilities, metrics.weighted_f1, influence.weighted_f1
-        ),
-        "accuracy": _of_classes(sample, probabilities, metrics.accuracy, influence.accuracy),
-        "auc": _auc(sample, probabilities),
+def of_classes(sample: Sample, tables: Array) -> dict[str, Measured]:
+    """The scores of probabilities that are repeats by books by classes."""
+    predicted, size = np.array([decide(table) for table in tables]), _Size.of(sample)
+    f1, accuracy = (
+        _proportion(sample, averaged(metric(sample.labels, each) for each in predicted), size)
+        for metric in (classification.weighted_f1, classification.accuracy)
+    )
+    macro_f1, auc = _macro_f1(sample, predicted), _auc(sample, tables)
+    return {"weighted_f1": f1, "macro_f1": macro_f1, "accuracy": accuracy, "auc": auc}
+
+
+def of_two_classes(sample: Sample, tables: Array) -> dict[str, Measured]:
+    """Those of `of_classes`, the rarer class's average precision, and the calibration error."""
+    positive, probabilities = sample.labels == 1, tables[..., 1]
+    return of_classes(sample, tables) | {
+        "average_precision": _average_precision(sample, positive, probabilities),
+        "calibration_error": _calibration_error(sample, positive, probabilities),
     }
-    if probabilities.ndim == 2:
-        found["average_precision"] = _average_precision(sample, probabilities)
-        found["calibration_error"] = _calibration_error(sample, probabilities)
-    return found
+
+
+def of_numbers(sample: Sample, predicted: Array) -> dict[str, Measured]:
+    """The scores of a regression. Only the MSE is defined if the true numbers are all equal."""
+    varies, predicted = np.ptp(sample.labels) > 0, predicted.astype(np.float64)
+    return {
+        "spearman": _spearman(sample, predicted) if varies else _UNDEFINED,
+        "r2": _r2(sample, predicted) if varies else _UNDEFINED,
+        "mse": of_ratings(sample, sample.labels, predicted),
+    }
 
 
 def of_ratings(sample: Sample, ratings: Array, predicted: Array) -> Measured:
     """The mean squared error, over the books that have a rating."""
-    known = np.isfinite(ratings)
-    value = _mean(metrics.mean_squared_error, ratings, predicted)
-    if not value > 0:
+    if not (known := np.isfinite(ratings)).any():
+        return _UNDEFINED
+    score = averaged(regression.mse(ratings[known], each[known]) for each in predicted)
+    if not (value := score.value) > 0:
         return Measured.certain(value)
-    moved = np.zeros(len(ratings))
-    moved[known] = of_mean(((ratings - predicted)[:, known] ** 2).mean(0))
-    moved, shape = sample.totals(moved), known.sum() / 2  # the shape for normal errors
-    worst, freedom = sample.design([known])
-    effect = design_effect(moved @ moved * shape / value**2, 1, _HEAVY_TAILS * worst, freedom)
+    by_book = np.zeros(len(ratings))
+    by_book[known] = score.influence
+    influence, shape = sample.totals(by_book), known.sum() / 2  # the shape for normal errors
+    worst, dof = sample.design(known)
+    effect = design_effect(influence @ influence * shape / value**2, 1, _HEAVY_TAILS * worst, dof)
     effect *= 1 if sample.folds is None else _CROSS_VALIDATED_MSE
     low, high = gamma(value, max(shape / effect, 0.5))
-    return Measured(value, value, value - low, high - value, moved, freedom)
+    return Measured(value, value, value - low, high - value, influence, dof)
 
 
 def of_share(happened: Array, clusters: Array) -> Estimate:
     """The share of the books of which something is true."""
-    value, size = float(happened.mean()), _Size.of(np.ones(len(happened), bool))
-    return _bounded(Sample.of(happened, clusters), value, value, of_mean(happened), size).estimate
+    sample, score = Sample.of(happened, clusters), Score(float(happened.mean()), of_mean(happened))
+    return _proportion(sample, score, _Size.of(sample)).estimate
 
 
 def mcnemar(sample: Sample, first: Array, second: Array) -> float:
-    """The two-sided p-value that two sets of predictions are right equally often.
+    """The two-sided p-value that two sets of predicted classes are right equally often.
 
-    It is the exact test, on counts cut down to as many independent books as they are worth.
+    It is the exact test, on counts that are divided by the design effect.
     """
-    ahead = 1.0 * (metrics.decide(first) == sample.labels) - (
-        metrics.decide(second) == sample.labels
-    )
+    if first.dtype.kind == "f":
+        first, second = decide(first), decide(second)
+    ahead = 1.0 * (first == sample.labels) - (second == sample.labels)
     fewer, more = sorted([(ahead > 0).sum(), (ahead < 0).sum()])
     if fewer == more:
         return 1.0
@@ -96,97 +113,128 @@ def mcnemar(sample: Sample, first: Array, second: Array) -> float:
     return float(min(2 * scipy.special.betainc(more / effect, fewer / effect + 1, 0.5), 1))
 
 
-def _mean(metric: Metric, truth: Array, predictions: Array) -> float:
-    once = np.ones((1, len(truth)))
-    return float(np.mean([metric(truth, each, once) for each in predictions]))
+def of_probabilities(sample: Sample, probabilities: Array) -> dict[str, Measured]:
+    tables = np.array([metrics.as_table(each) for each in probabilities])
+    binary = probabilities.ndim == 2 and sample.labels.max() <= 1
+    found = (of_two_classes if binary else of_classes)(sample, tables)
+    return {name: each for name, each in found.items() if name != "macro_f1"}
 
 
-def _moved(of: Callable[[Array, Array], Array], sample: Sample, probabilities: Array) -> Array:
-    return np.asarray(np.mean([of(sample.labels, each) for each in probabilities], 0))
-
-
-def _bounded(sample: Sample, value: float, chance: float, moved: Array, size: _Size) -> Measured:
-    """A score from 0 to 1. After a cross-validation it is taken to be worth `chance` at least."""
-    moved = sample.totals(moved)
-    worst, freedom = sample.design(size.groups)
-    expected = 4 * value * (1 - value)
-    # A nearly perfect AUC may hide books that it would get quite wrong, and then varies as much as
-    # a share of its smaller class (Birnbaum and Klose).
-    worst *= expected + (1 - expected) * max(size.books / min(map(np.sum, size.groups)), 1)
-    effect = design_effect(4 * size.books * float(moved @ moved), expected, worst, freedom)
+def _proportion(sample: Sample, score: Score, size: _Size) -> Measured:
+    """Wilson's interval. After a cross-validation its upper end starts from chance at least."""
+    value, influence = score.value, sample.totals(score.influence)
+    observed, expected = 4 * size.books * float(influence @ influence), 4 * value * (1 - value)
+    effect = design_effect(observed, expected, size.worst, size.dof)
     books, step, unpooled = size.books / effect, size.step * effect, value
     if sample.folds is not None:
-        unpooled = max(value, chance)
-        # Less than double where the score cannot be near a half, as less of it is then luck.
+        unpooled = max(value, score.chance)
+        # Less than double where the score cannot be near a half, as less of it is then noise.
         nearest = np.clip(0.5, *wilson(value, books / _CROSS_VALIDATED, step))
         books /= 1 + (_CROSS_VALIDATED - 1) * 4 * nearest * (1 - nearest)
     low, high = wilson(value, books, step)[0], wilson(unpooled, books, step)[1]
-    return Measured(value, unpooled, value - low, high - unpooled, moved, freedom)
+    return Measured(value, unpooled, value - low, high - unpooled, influence, size.dof)
 
 
-def _of_classes(
-    sample: Sample, probabilities: Array, metric: Metric, moving: Callable[[Array, Array], Array]
-) -> Measured:
+def _unpooled(
+    sample: Sample,
+    predictions: Array,
+    score: Score,
+    within: Callable[[Sample, Array, Array], float],
+) -> Score:
+    """Raises a pooled score that is under chance, and the level that its upper end starts from."""
+    if sample.folds is None:
+        return score
+    repeats = zip(predictions, sample.folds, strict=True)
+    unpooled = float(np.mean([within(sample, *each) for each in repeats]))
+    value = max(score.value, min(unpooled, score.chance))
+    return Score(value, score.influence, max(unpooled, score.chance))
+
+
+def _macro_f1(sample: Sample, predicted: Array) -> Measured:
+    score = averaged(classification.macro_f1(sample.labels, each) for each in predicted)
+    return _proportion(sample, score, _Size.of(sample))
+
+
+def _auc(sample: Sample, tables: Array) -> Measured:
     labels = sample.labels
-    chance = float(np.mean([pooling.by_chance(metric, labels, each) for each in probabilities]))
-    moved, size = _moved(moving, sample, probabilities), _Size.of(np.ones(len(labels), bool))
-    return _bounded(sample, _mean(metric, labels, probabilities), chance, moved, size)
-
-
-def _auc(sample: Sample, probabilities: Array) -> Measured:
-    value, labels, unpooled = _mean(metrics.auc, sample.labels, probabilities), sample.labels, 0.5
-    if np.isnan(value) or not np.ptp(probabilities, axis=1).any():
-        return Measured.certain(value)
-    if sample.folds is not None:
-        repeats = zip(probabilities, sample.folds, strict=True)
-        unpooled = float(np.mean([pooling.unpooled_auc(sample, *each) for each in repeats]))
-        value = max(value, min(unpooled, 0.5))
-    counts = np.unique(labels, return_counts=True)[1]
+    score = averaged(classification.auc(labels, table) for table in tables)
+    if np.isnan(score.value) or not np.ptp(tables, axis=1).any():
+        return Measured.certain(score.value)
+    score = _unpooled(sample, tables, score, pooling.auc)
+    classes, counts = np.unique(labels, return_counts=True)
     pairs = counts * (len(labels) - counts)
     # Mann and Whitney's variance at chance, (n + 1) / 12 pairs, is that of a share of these books.
-    books = 3 * pairs / (len(labels) + 1)
-    if len(counts) == 2:
-        size = _Size(books[0], 1 / pairs[0], [labels == label for label in np.unique(labels)])
+    each = 3 * pairs / (len(labels) + 1)
+    if len(classes) == 2:
+        books, smallest = each[0], counts.min()
+        worst, dof = sample.design(labels == classes[0], labels == classes[1])
     else:
-        together = ((counts / len(labels)) ** 2 / books).sum() * len(counts) / (len(counts) - 1)
-        size = _Size(1 / together, 1 / pairs.max(), [np.ones(len(labels), bool)])
-    moved = _moved(influence.auc, sample, probabilities)
-    return _bounded(sample, value, max(unpooled, 0.5), moved, size)
+        books = (1 - 1 / len(classes)) / ((counts / len(labels)) ** 2 / each).sum()
+        smallest, (worst, dof) = len(labels), sample.design()
+    # A nearly perfect AUC may hide books that it would get quite wrong, and then varies as much as
+    # a share of its smaller class (Birnbaum and Klose).
+    expected = 4 * score.value * (1 - score.value)
+    worst *= expected + (1 - expected) * max(books / smallest, 1)
+    return _proportion(sample, score, _Size(books, 1 / pairs.max(), worst, dof))
 
 
-def _average_precision(sample: Sample, probabilities: Array) -> Measured:
-    rare = metrics.for_rarer_class(sample.labels, probabilities)[0] == 1
+def _average_precision(sample: Sample, positive: Array, probabilities: Array) -> Measured:
+    rare, scores = (
+        (~positive, -probabilities) if positive.mean() > 0.5 else (positive, probabilities)
+    )
     if not rare.any():
         return _UNDEFINED
-    value = _mean(metrics.average_precision, sample.labels, probabilities)
-    moved = _moved(influence.average_precision, sample, probabilities)
-    return _bounded(sample, value, rare.mean(), moved, _Size.of(rare))
+    score = averaged(classification.average_precision(rare, each) for each in scores)
+    return _proportion(sample, score, _Size.of(sample, rare))
 
 
-def _calibration_error(sample: Sample, probabilities: Array) -> Measured:
+def _calibration_error(sample: Sample, positive: Array, probabilities: Array) -> Measured:
     """Noise only adds to a sum of gaps, so the interval reaches further down than up."""
-    count, labels = len(sample.labels), sample.labels
-    worst, freedom = sample.design([np.ones(count, bool)])
-    reaches, moved = [], []
+    count, (worst, dof), margins = len(positive), sample.design(), []
     for probability in probabilities:
-        bins, missed = metrics.calibration_bins(probability), probability - labels
-        gaps, overall = bins * missed[:, None], of_mean(missed)
-        seen, expected = sample.totals(overall), overall @ overall
-        effect = design_effect(4 * count * seen @ seen, 4 * count * expected, worst, freedom)
-        by_bin = np.array([sample.totals(each) for each in of_mean(gaps).T])
+        bins, residuals = classification.calibration_bins(probability), probability - positive
+        by_book = of_mean(residuals)
+        observed, expected = (each @ each for each in (sample.totals(by_book), by_book))
+        effect = design_effect(4 * count * observed, 4 * count * expected, worst, dof)
+        by_bin = np.array([sample.totals(each) for each in of_mean(bins * residuals[:, None]).T])
         if_calibrated = effect * (probability * (1 - probability)) @ bins / count**2
         variances = np.maximum((by_bin**2).sum(1), if_calibrated)
         # The mean and the spread of a sum of half-normal gaps; 2.4 spreads, since it is skewed.
-        noise = np.sqrt(2 / np.pi * variances).sum() + 2.4 * np.sqrt(
-            (1 - 2 / np.pi) * variances.sum()
+        spread = np.sqrt((1 - 2 / np.pi) * variances.sum())
+        noise = np.sqrt(2 / np.pi * variances).sum() + 2.4 * spread
+        unseen = Z**2 / 2 * effect / count  # as in Wilson's interval, for errors that none showed
+        margins.append((noise + unseen, unseen + np.sqrt(Z**2 * variances.sum() + unseen**2)))
+    score = averaged(classification.calibration_error(positive, each) for each in probabilities)
+    value, (below, above) = score.value, np.mean(margins, 0).tolist()
+    influence = sample.totals(score.influence)
+    return Measured(value, value, min(below, value), min(above, 1 - value), influence, dof)
+
+
+def _spearman(sample: Sample, predicted: Array) -> Measured:
+    """Wilson's interval for (1 + rho) / 2, which at chance varies as a share of n - 1 books."""
+    if not np.ptp(predicted, axis=1).any() or (
+        sample.folds is not None
+        and all(
+            pooling.is_constant(sample, *each) for each in zip(predicted, sample.folds, strict=True)
         )
-        unseen = Z**2 / 2 * effect / count  # as in Wilson's interval, for misses that none showed
-        reaches.append((noise + unseen, unseen + np.sqrt(Z**2 * variances.sum() + unseen**2)))
-        moved.append(np.sign(gaps.sum(0)) @ by_bin)
-    value, (below, above) = (
-        _mean(metrics.calibration_error, labels, probabilities),
-        np.mean(reaches, 0).tolist(),
+    ):
+        return Measured.certain(0.0)
+    score = averaged(regression.spearman(sample.labels, each) for each in predicted)
+    value, influence, chance = _unpooled(sample, predicted, score, pooling.spearman)
+    size = _Size(len(sample.labels) - 1, 0.0, *sample.design())
+    half = _proportion(sample, Score((1 + value) / 2, influence / 2, (1 + chance) / 2), size)
+    unpooled = value + 2 * (half.unpooled - half.value)
+    return Measured(value, unpooled, 2 * half.below, 2 * half.above, half.influence, half.dof)
+
+
+def _r2(sample: Sample, predicted: Array) -> Measured:
+    score = averaged(regression.r2(sample.labels, each) for each in predicted)
+    value, influence, (_, dof) = score.value, sample.totals(score.influence), sample.design()
+    unpooled = (
+        value
+        if sample.folds is None
+        else max(value, _unpooled(sample, predicted, score, pooling.r2).chance)
     )
-    return Measured(
-        value, value, min(below, value), min(above, 1 - value), np.mean(moved, 0), freedom
-    )
+    factor = np.exp(student(dof + 1) * np.linalg.norm(influence) / max(1 - value, 1e-12))
+    below, above = (1 - value) * (factor - 1), (1 - unpooled) * (1 - 1 / factor)
+    return Measured(value, unpooled, float(below), float(above), influence, dof)

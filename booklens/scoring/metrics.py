@@ -13,16 +13,27 @@ from booklens.arrays import Array
 Metric = Callable[[Array, Array, Array], Array]
 
 
+def as_table(probability: Array) -> Array:
+    """Books by classes, from that or from each book's probability of class 1."""
+    return np.stack([1 - probability, probability], 1) if probability.ndim == 1 else probability
+
+
 def decide(probability: Array) -> Array:
-    """The predicted class, from the probability of class 1 or from one for each class."""
-    return np.asarray(
-        probability >= 0.5 if probability.ndim == 1 else probability.argmax(1), np.int64
-    )
+    """The predicted class: the likeliest, and of two, class 1 from a probability of 0.5 up."""
+    table = as_table(probability)
+    return np.asarray(table[:, 1] >= 0.5 if table.shape[1] == 2 else table.argmax(1), np.int64)
 
 
 def log_loss(labels: Array, probability: Array) -> float:
-    table = np.stack([1 - probability, probability], 1) if probability.ndim == 1 else probability
-    return float(-np.log(table[np.arange(len(labels)), labels] + 1e-12).mean())
+    """The mean cross-entropy."""
+    return float(-np.log(as_table(probability)[np.arange(len(labels)), labels] + 1e-12).mean())
+
+
+def confusion(labels: Array, predicted: Array, classes: int) -> Array:
+    """The confusion matrix: counts of books, true classes by predicted ones."""
+    counts = np.zeros((classes, classes), np.int64)
+    np.add.at(counts, (labels, predicted), 1)
+    return counts
 
 
 def accuracy(labels: Array, probability: Array, weights: Array) -> Array:
@@ -65,20 +76,6 @@ def auc(labels: Array, probability: Array, weights: Array) -> Array:
         return np.asarray(wins / (liked.sum(1) * others.sum(1)))
 
 
-def for_rarer_class(labels: Array, probability: Array) -> tuple[Array, Array]:
-    """Labels that are 1 for the rarer class, and scores that rise towards it."""
-    return (1 - labels, -probability) if labels.mean() > 0.5 else (labels, probability)
-
-
-def average_precision(labels: Array, probability: Array, weights: Array) -> Array:
-    """Precision, averaged over the rarer class's books from the most to the least likely."""
-    ascending = _by_probability(*for_rarer_class(labels, probability), weights)
-    rare, others = (each[:, ::-1] for each in ascending)
-    precision = np.cumsum(rare, axis=1) / np.maximum(np.cumsum(rare + others, axis=1), 1)
-    with np.errstate(invalid="ignore"):
-        return np.asarray((rare * precision).sum(1) / rare.sum(1))
-
-
 def calibration_bins(probability: Array) -> Array:
     """Books by ten equally wide bins, with a 1 in each book's own."""
     return np.asarray(np.eye(10)[np.minimum(probability * 10, 9).astype(int)])
@@ -90,14 +87,6 @@ def calibration_error(labels: Array, probability: Array, weights: Array) -> Arra
     return np.asarray(
         np.abs(weights @ (bins * (probability - labels)[:, None])).sum(1) / weights.sum(1)
     )
-
-
-def mean_squared_error(ratings: Array, predicted: Array, weights: Array) -> Array:
-    known = np.isfinite(ratings)
-    with np.errstate(invalid="ignore"):
-        return np.asarray(
-            weights[:, known] @ (ratings - predicted)[known] ** 2 / weights[:, known].sum(1)
-        )
 
 
 METRICS: dict[str, Metric] = {"weighted_f1": weighted_f1, "accuracy": accuracy, "auc": auc}

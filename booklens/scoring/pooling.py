@@ -1,63 +1,81 @@
-"""What scores lose when the predictions of several folds are put together.
+"""Scores without the bias that comes from pooling the folds of a cross-validation.
 
-The more liked books a fold holds, the fewer its model was trained on, and the lower its
-probabilities. Across folds, a model that knows nothing is therefore worse than chance.
+The higher a fold's outcomes, the lower those that its model was trained on, and so the lower its
+predictions. Across folds, a model with no skill therefore scores worse than chance.
 """
 
 import numpy as np
 
 from booklens.arrays import Array
-from booklens.scoring import metrics
+from booklens.scoring import classification, regression
+from booklens.scoring.influence import placements
 from booklens.scoring.sample import Sample
 
-
-def by_chance(metric: metrics.Metric, labels: Array, probability: Array) -> float:
-    """Accuracy or F1, were the same classes predicted as often but for books taken at random."""
-    classes = max(labels.max() + 1, 2 if probability.ndim == 1 else probability.shape[1])
-    table = np.outer(
-        *(np.bincount(each, minlength=classes) for each in (labels, metrics.decide(probability)))
-    )
-    truth, said = np.nonzero(table)
-    return float(metric(truth, np.eye(classes)[said], table[truth, said][None])[0])
+_CLUSTERS_A_FOLD = 3  # fewer may well share a genre, and so a prediction that has skill
 
 
-def within_folds(labels: Array, probability: Array, folds: Array) -> float:
+def auc_within_folds(positive: Array, scores: Array, folds: Array) -> float:
     """The AUC over the pairs of books that share a fold.
 
     NaN unless they take in half of the rarer class, as when each fold is one book.
     """
-    liked = labels == 1
-    sizes, own = np.bincount(folds), np.bincount(folds, liked)
+    sizes, own = np.bincount(folds), np.bincount(folds, positive)
     pairs = own * (sizes - own)
-    rarer = own if liked.mean() <= 0.5 else sizes - own
+    rarer = own if positive.mean() <= 0.5 else sizes - own
     if 2 * rarer[pairs > 0].sum() < rarer.sum():
         return np.nan
     # Ranked by fold first, a book beats every book of an earlier fold, and those wins come off.
-    ranked = folds * len(labels) + np.unique(probability, return_inverse=True)[1]
-    wins = _auc(liked, ranked) * liked.sum() * (~liked).sum()
+    ranked = folds * len(folds) + np.unique(scores, return_inverse=True)[1]
+    wins = _auc(positive, ranked) * positive.sum() * (~positive).sum()
     earlier = np.cumsum(sizes - own) - (sizes - own)
     return float((wins - own @ earlier) / pairs.sum())
 
 
-def unpooled_auc(sample: Sample, probability: Array, folds: Array) -> float:
-    """The AUC that is free of the differences between folds, as nearly as they allow."""
-    if probability.ndim == 1:
-        return _of_class(sample, sample.labels == 1, probability, folds)
-    known = np.unique(sample.labels[sample.labels < probability.shape[1]])
-    classes = {label: sample.labels == label for label in known}
-    each = [_of_class(sample, own, probability[:, label], folds) for label, own in classes.items()]
-    return float(np.average(each, weights=[own.sum() for own in classes.values()]))
-
-
-def _of_class(sample: Sample, own: Array, probability: Array, folds: Array) -> float:
-    if np.isfinite(within := within_folds(own, probability, folds)):
-        return within
-    # A pair is a tie if leaving the fold out of its genre's share could alone have reversed it.
-    cells = np.unique(folds * len(own) + sample.genres, return_inverse=True)[1]
+def auc(sample: Sample, table: Array, folds: Array) -> float:
+    """The AUC within folds or, where they are too small for that, with near ties as ties."""
+    classes, found = classification.ranked_classes(sample.labels, table), []
+    cells = np.unique(folds * len(folds) + sample.genres, return_inverse=True)[1]
     left_out = np.bincount(cells)[cells]
-    sway = left_out / np.maximum(np.bincount(sample.genres)[sample.genres] - left_out, 1)
-    return max((_auc(own, probability) + _auc(own, probability + own * sway * 1.001)) / 2, 0.5)
+    # The most by which leaving out a book's fold can have lowered its genre's share of a class.
+    shift = 1.001 * left_out / np.maximum(np.bincount(sample.genres)[sample.genres] - left_out, 1)
+    for label in classes:
+        own, scores = sample.labels == label, table[:, label]
+        if np.isnan(value := auc_within_folds(own, scores, folds)):
+            value = max((_auc(own, scores) + _auc(own, scores + own * shift)) / 2, 0.5)
+        found.append(value)
+    return float(np.average(found, weights=np.bincount(sample.labels)[classes]))
 
 
-def _auc(own: Array, scores: Array) -> float:
-    return float(metrics.auc(own, scores, np.ones((1, len(own))))[0])
+def spearman(sample: Sample, predicted: Array, folds: Array) -> float:
+    """The rank correlation within folds or, where they are too small for that, between genres."""
+    if _few_clusters(sample, folds):
+        by_genre = _group_means(regression.centred_ranks(predicted), sample.genres)
+        return max(regression.spearman(sample.labels, by_genre).value, 0.0)
+    ranks = map(regression.centred_ranks, (sample.labels, predicted))
+    first, second = (each - _group_means(each, folds) for each in ranks)
+    scale = np.linalg.norm(first) * np.linalg.norm(second)
+    return float(first @ second / scale) if scale > 1e-9 else 0.0
+
+
+def r2(sample: Sample, predicted: Array, folds: Array) -> float:
+    """The R² once every fold's predictions have the same mean."""
+    levelled = predicted - _group_means(predicted, folds) + predicted.mean()
+    return regression.r2(sample.labels, levelled).value
+
+
+def is_constant(sample: Sample, predicted: Array, folds: Array) -> bool:
+    """Whether each fold's model gave all books one number, as the mean baseline does."""
+    first = np.unique(folds, return_index=True)[1]
+    return not _few_clusters(sample, folds) and np.array_equal(predicted, predicted[first[folds]])
+
+
+def _few_clusters(sample: Sample, folds: Array) -> bool:
+    return bool(sample.clusters.max() + 1 < _CLUSTERS_A_FOLD * (folds.max() + 1))
+
+
+def _group_means(values: Array, groups: Array) -> Array:
+    return np.asarray((np.bincount(groups, values) / np.bincount(groups))[groups])
+
+
+def _auc(positive: Array, scores: Array) -> float:
+    return float(placements(scores[positive], scores[~positive]).mean())
