@@ -1,7 +1,8 @@
 """Time every modality, reader, method and command on four sizes of input, beside their peers.
 
-Prints the table of docs/performance.md. Each timing is kept in the work folder, so that a second
-run takes up where the first one stopped.
+Writes benchmarks/timings.md. Each timing is cached in the work folder, so a second run resumes the
+first. A row and its peers' rows are replaced together, once all their timings are cached. Other
+rows stay as they are, unless they were timed on another kind of machine.
 """
 
 import json
@@ -16,11 +17,22 @@ from tempfile import TemporaryDirectory
 import booklens
 import cases
 from cases import Case
-from harness import BOOKLENS, measure, parser_for, say_machine
+from harness import BOOKLENS, machine, measure, parser_for
 from inputs import SIZES, Inputs
 from peers import PEERS
 
 HERE = Path(__file__).parent
+PAGE = HERE / "timings.md"
+HEADER = """# Timings
+
+`python benchmarks/everything.py` writes this file.
+[Performance](../docs/performance.md) has the method and a summary.
+
+Machine: {machine}.
+
+Each cell is seconds as a whole command / as a Python call. A row with ↳ is another library doing
+the work of the row above, with **how many times as long** it takes.
+"""
 DENSE = "dense torch"
 LONG_SECONDS = 25  # past this, start-up does not matter and the call is not timed apart
 # A first call pays for the imports, as a notebook's first cell does. The second is timed.
@@ -120,25 +132,40 @@ def _line(title: str, case: Case, row: dict[str, Timing], ours: dict[str, Timing
     return f"| {title} | {' | '.join(cells)} | {f'{memory:.1f}' if memory else ''} |"
 
 
+def earlier_rows() -> dict[str, str]:
+    """By name, the page's rows from this machine, each with those of its peers."""
+    text = PAGE.read_text("utf-8") if PAGE.exists() else ""
+    rows = re.finditer(r"^\| `(.+?)` .*(?:\n\| ↳ .*)*", text, re.MULTILINE)
+    return {row[1]: row[0] for row in rows} if machine() in text else {}
+
+
 def table(bench: Bench, is_wanted: Callable[[str], bool]) -> Iterator[str]:
     yield from (f"| | {' | '.join(SIZES)} | peak GB |", "|---" * (len(SIZES) + 2) + "|")
-    group = ""
+    group, earlier = "", earlier_rows()
     for case in (*cases.commands(), *cases.readers(), *cases.methods(), *cases.modalities()):
         if case.group != group:
             yield f"| **{(group := case.group)}** {'| ' * (len(SIZES) + 1)}|"
-        yield _line(f"`{case.name}`", case, ours := bench.row(case, "", is_wanted), {})
-        peers = [peer for name, peer in PEERS if name == case.name]
-        for peer in peers + [DENSE] * (case.name == "genre-attention"):
-            yield _line(f"↳ {peer}", case, bench.row(case, peer, is_wanted), ours)
+        names = [peer for name, peer in PEERS if name == case.name]
+        names += [DENSE] * (case.name == "genre-attention")
+        ours = bench.row(case, "", is_wanted)
+        peers = {name: bench.row(case, name, is_wanted) for name in names}
+        is_complete = all(len(row) == len(case.sizes) for row in (ours, *peers.values()))
+        if is_complete or case.name not in earlier:
+            yield _line(f"`{case.name}`", case, ours, {})
+            yield from (_line(f"↳ {name}", case, row, ours) for name, row in peers.items())
+        else:
+            yield earlier[case.name]
 
 
 if __name__ == "__main__":
     parser = parser_for(__doc__)
     parser.add_argument("archive", type=Path, help="the archive that the corpus came from")
     parser.add_argument("work", type=Path, help="a folder for inputs, stores and timings")
-    parser.add_argument("--only", default="", help="a pattern for the rows and sizes to time")
+    parser.add_argument(
+        "--only", default="", help="a regular expression for what to time, in 'ROW PEER SIZE'"
+    )
     given = parser.parse_args()
     given.work.mkdir(exist_ok=True)
     bench = Bench(Inputs(booklens.Corpus(given.corpus), given.work.resolve()), given.archive)
-    say_machine()
-    print("\n".join(table(bench, lambda title: bool(re.search(given.only, title)))))
+    rows = table(bench, lambda title: bool(re.search(given.only, title)))
+    PAGE.write_text("\n".join([HEADER.format(machine=machine()), *rows, ""]), "utf-8")

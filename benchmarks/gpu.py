@@ -7,7 +7,7 @@ import numpy as np
 import scipy
 
 import booklens
-from harness import BOOKLENS, auc_of, measure, parser_for, say_machine
+from harness import BOOKLENS, auc_of, machine, measure, parser_for
 from inputs import Inputs
 
 MODELS = {"gru-mt": "rnn", "genre-attention": "char5", "genre-kernel": "char5"}
@@ -50,7 +50,7 @@ if __name__ == "__main__":
     given = parser.parse_args()
     both = "cpu", given.device
     corpus = Inputs(booklens.Corpus(given.corpus), given.work.resolve()).folder("all", "covers")
-    say_machine()
+    print(machine(), flush=True)
     for network in ("vgg", "resnet"):
         print(covers(corpus, network, both), flush=True)
     booklens.extract(corpus, MODELS.values()).check()

@@ -59,7 +59,7 @@ def parser_for(description: str | None) -> argparse.ArgumentParser:
     return parser
 
 
-def say_machine() -> None:
+def machine() -> str:
     memory = psutil.virtual_memory().total / 2**30
     system = f"{platform.system()} {platform.machine()}, Python {platform.python_version()}"
-    print(f"{psutil.cpu_count()} cores, {memory:.0f} GB, {system}", flush=True)
+    return f"{psutil.cpu_count()} cores, {memory:.0f} GB, {system}"

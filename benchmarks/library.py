@@ -10,7 +10,7 @@ from pathlib import Path
 
 import booklens
 from booklens.files import write_csv
-from harness import BOOKLENS, auc_of, measure, parser_for, say_machine
+from harness import BOOKLENS, auc_of, machine, measure, parser_for
 
 METHODS = "genre-kernel,genre-attention,svm-st,svm-mt"
 
@@ -46,7 +46,7 @@ if __name__ == "__main__":
     parser.add_argument("--methods", default=METHODS)
     parser.add_argument("--solvers", default="auto", help="such as exact,streaming")
     arguments = parser.parse_args()
-    say_machine()
+    print(machine(), flush=True)
     for count in map(int, arguments.books.split(",")):
         folder = arguments.work / str(count)
         if not (folder / "booklens-store").exists():

@@ -6,7 +6,7 @@ from tempfile import TemporaryDirectory
 
 import booklens
 from booklens.plugin.registry import registry
-from harness import BOOKLENS, measure, parser_for, say_machine
+from harness import BOOKLENS, machine, measure, parser_for
 
 SIZES = (3_600_000, 36_000_000)
 PLUGINS = "char5,bigram,typed-ngrams,density,readability"
@@ -35,7 +35,7 @@ def seconds_for(text: str) -> float:
 
 corpus = booklens.Corpus(parser_for(__doc__).parse_args().corpus)
 prose = "\n\n".join(record.source.open().text for record in corpus.records[:150])
-say_machine()
+print(machine(), flush=True)
 for size in SIZES:
     with TemporaryDirectory() as folder:
         Path(folder, "book.txt").write_text(prose[:size], "utf-8")
