@@ -94,7 +94,7 @@ def test_folders_give_genres_labels_and_covers(tmp_path):
     for name in ("Sea_tales/success/a.txt", "Sea_tales/success/a.png", "Drama/failure/b.txt"):
         (tmp_path / name).parent.mkdir(parents=True, exist_ok=True)
         (tmp_path / name).touch()
-    for name in ("in_memory.txt", "._loose.txt"):
+    for name in ("loose.txt", "._loose.txt"):
         (tmp_path / name).touch()
     found = [(r.id, r.genre, r.label, bool(r.source.cover)) for r in Corpus(tmp_path)]
     assert found == [

@@ -321,6 +321,18 @@ def test_a_stray_quote_loses_no_book(shelf, delimiter, row, titles, cause):
         assert len(Corpus(shelf / "list.csv")) == BOOKS
 
 
+def test_a_merged_cell_counts_for_each_of_its_rows(shelf):
+    workbook = openpyxl.Workbook()
+    rows = [["00.txt", "Austen", 4], ["01.txt"], [], ["02.txt", None, 3], ["03.txt"]]
+    for row in [["My books"], ["path", "author", "rating"], *rows]:
+        workbook.active.append(row)
+    for cells in ("A1:C1", "B3:B6", "A4:A5", "C6:C40"):
+        workbook.active.merge_cells(cells)
+    workbook.save(shelf / "list.xlsx")
+    found = [(r.source.author, r.rating) for r in Corpus(shelf / "list.xlsx")]
+    assert found == [("Austen", 4), ("Austen", None), ("Austen", 3), ("", 3)]
+
+
 def with_saved_values(workbook, *cells):
     """Fill in the formulas' values in turn, as a program that saves them would."""
     with zipfile.ZipFile(workbook) as archive:

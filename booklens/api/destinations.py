@@ -4,18 +4,19 @@ from collections.abc import Iterator
 from itertools import chain
 from pathlib import Path
 
-from booklens.corpus.corpus import Corpus, manifest_in
+from booklens.corpus.corpus import Corpus
 from booklens.outputs import Outputs
 from booklens.store.store import Store
 
 
 def outputs_for(corpus: Corpus, store: Store, force: bool, *also_read: str | Path) -> Outputs:
+    """A writer that never replaces the corpus's files, the store's, or those `also_read`."""
     return Outputs(force, chain(also_read, _files_of(corpus, store)))
 
 
 def _files_of(corpus: Corpus, store: Store) -> Iterator[Path | None]:
-    """Listed only if an output's place is taken."""
-    yield manifest_in(corpus.path) if corpus.path.is_dir() else corpus.path
+    """A generator, since they are needed only if an output's path exists already."""
+    yield corpus.manifest
     yield corpus.folder / "booklens.toml"
     for record in corpus:
         yield from (record.source.path, record.source.cover)

@@ -12,24 +12,24 @@ from typing import IO
 from booklens.download import MOST_BYTES, download
 from booklens.errors import CorpusError, UsageError
 
-Members = Iterator[tuple[PurePosixPath, Callable[[], bytes]]]
+Files = Iterator[tuple[PurePosixPath, Callable[[], bytes]]]
 
 _DAMAGE = (tarfile.TarError, zipfile.BadZipFile, EOFError, lzma.LZMAError, zlib.error, OSError)
 
 
-def members(origin: str) -> Members:
+def files_at(origin: str) -> Files:
     """Each file's path and a function that reads it. Nothing is unpacked under its own name."""
     if origin.startswith(("http://", "https://")):
         with TemporaryFile() as file:
             _download(origin, file)
-            yield from _archive_members(file, origin)
+            yield from _archive_files(file, origin)
     elif Path(origin).is_dir():
         for path in sorted(Path(origin).rglob("*")):
             if path.is_file():
                 yield PurePosixPath(path.resolve().as_posix()), path.read_bytes
     elif Path(origin).is_file():
         with Path(origin).open("rb") as file:
-            yield from _archive_members(file, origin)
+            yield from _archive_files(file, origin)
     else:
         raise UsageError(f"There is no archive or folder {origin}.")
 
@@ -44,7 +44,7 @@ def _download(url: str, file: IO[bytes]) -> None:
         ) from error
 
 
-def _archive_members(file: IO[bytes], origin: str) -> Members:
+def _archive_files(file: IO[bytes], origin: str) -> Files:
     def guarded(member: IO[bytes]) -> Callable[[], bytes]:
         def read() -> bytes:
             try:

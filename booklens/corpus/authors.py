@@ -1,4 +1,4 @@
-"""TopFeatures when two ways to write a name mean one author."""
+"""Author name matching: one key for the different ways to write a name."""
 
 import re
 import unicodedata
@@ -21,7 +21,7 @@ _NOBODY = {
 def author_keys(text: str) -> tuple[str, ...]:
     """A key for each author named: the same for "Austen, Jane, 1775-1817" and "JANE AUSTEN".
 
-    In doubt it gives a key too many, since that only keeps more books together.
+    In doubt it gives an extra key, since that only keeps more books together.
     """
     letters = unicodedata.normalize("NFKD", text.casefold())
     plain = "".join(each for each in letters if not unicodedata.combining(each))

@@ -1,6 +1,8 @@
-"""What one cell of a manifest can say, whatever the rest of its column does."""
+"""Parsing a single cell of a manifest: blanks, labels, splits and spreadsheet errors."""
 
 import re
+from decimal import Decimal
+from numbers import Rational, Real
 
 from booklens.corpus.record import plain_name
 
@@ -21,7 +23,7 @@ _ZERO_DECIMALS = re.compile(r"(?<=^[01])[.,]0{1,2}$|(?<=^[01])\.0+$")
 
 
 class StoredNumber(str):
-    """A workbook's number. Unlike in typed text, its point can only be a decimal point."""
+    """A float from a workbook or a DataFrame. Its point can only be a decimal point."""
 
     __slots__ = ()
 
@@ -30,6 +32,15 @@ class Uncomputed(str):
     """A workbook's formula whose value was not saved with it."""
 
     __slots__ = ()
+
+
+def cell_of(value: object) -> str:
+    """The text of a value from a workbook or a DataFrame. 12.0 gives "12"."""
+    if isinstance(value, Real) and not isinstance(value, Rational):
+        return str(int(float(value))) if float(value).is_integer() else StoredNumber(value)
+    if isinstance(value, Decimal):
+        return StoredNumber(value)
+    return "" if value is None else str(value).strip()
 
 
 def is_blank(cell: str) -> bool:
@@ -45,8 +56,8 @@ def split_of(cell: str) -> str | None:
     return _SPLITS.get(plain_name(cell))
 
 
-def damage(cell: str) -> str | None:
-    """What a spreadsheet left here in place of a value, and the remedy."""
+def spreadsheet_error(cell: str) -> str | None:
+    """If the cell holds an error or an uncomputed formula: which, and the remedy."""
     if isinstance(cell, Uncomputed):
         return "a formula with no saved value. Open the workbook in a spreadsheet and save it again"
     if _ERROR.fullmatch(cell):

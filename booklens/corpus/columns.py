@@ -1,7 +1,7 @@
 """A manifest's columns as text, numbers or dates.
 
-Each book's row keeps the whole table at hand, so that any part of a corpus, such as its training
-books, reads a cell as every other part does.
+Each book's cells refer back to the whole manifest, so that every subset of a corpus, such as its
+training books, parses a column in the same way.
 """
 
 from __future__ import annotations
@@ -12,7 +12,7 @@ from dataclasses import dataclass, field
 from decimal import Decimal
 from math import nan
 
-from booklens.corpus.cells import damage, is_blank
+from booklens.corpus.cells import is_blank, spreadsheet_error
 from booklens.corpus.dates import read_dates
 from booklens.corpus.numerals import AmbiguityError, Numeral, mark_shown, numerals_in, read_numbers
 from booklens.corpus.record import Record, plain_name
@@ -24,31 +24,35 @@ _FEW_VALUES = 5
 
 @dataclass
 class Columns:
-    """The cells of every row, by header and also by our name for the column.
+    """A manifest by column.
 
     Attributes:
-        roles: our name for each header that is read as one of our columns.
+        cells: each column, by its header's `plain_name` and also by its role, such as "author".
+        roles: by header, the role of each column that is not already named for it.
+        spellings: each header as it was typed.
     """
 
     cells: Mapping[str, Sequence[str]]
     roles: Mapping[str, str] = field(default_factory=dict)
+    spellings: Mapping[str, str] = field(default_factory=dict)
     _numbers: dict[str, dict[str, float]] = field(default_factory=dict)
     _quantities: dict[str, dict[str, float]] = field(default_factory=dict)
 
     @classmethod
     def of(cls, records: Sequence[Record]) -> Columns:
         """The manifest that these books are from."""
-        if isinstance(row := records[0].columns, Row):
-            return row.table
+        if isinstance(row := records[0].columns, BookCells):
+            return row.manifest
         return cls({name: [record.columns[name] for record in records] for name in row})
 
-    def rows(self) -> Iterator[Row]:
+    def rows(self) -> Iterator[BookCells]:
         for cells in zip(*self.cells.values(), strict=True):
-            row = Row(zip(self.cells, cells, strict=True))
-            row.table = self
+            row = BookCells(zip(self.cells, cells, strict=True))
+            row.manifest = self
             yield row
 
     def role(self, name: str) -> str:
+        """Our name for a column, such as "author" for "writer". By default, its own."""
         return self.roles.get(name, name)
 
     def header(self, role: str) -> str:
@@ -86,25 +90,27 @@ class Columns:
             dates = {}
             if not are_numbers(self.cells[name]):
                 with _naming(name):
-                    dates = read_dates(filled(self.cells[name]))
+                    dates = read_dates(distinct_values(self.cells[name]))
             are_dates = not all(map(str.isdecimal, dates))
             self._quantities[name] = dates if are_dates else self.numbers(name)
         return self._quantities[name]
 
 
-class Row(dict[str, str]):
-    """One book's cells."""
+class BookCells(dict[str, str]):
+    """One book's row of a manifest."""
 
-    table: Columns
+    manifest: Columns
 
 
-def filled(cells: Sequence[str]) -> list[str]:
-    """The different values of a column."""
-    return [cell for cell in dict.fromkeys(cells) if not (is_blank(cell) or damage(cell))]
+def distinct_values(cells: Sequence[str]) -> list[str]:
+    """A column's distinct cells, without blanks and spreadsheet errors."""
+    return [
+        cell for cell in dict.fromkeys(cells) if not (is_blank(cell) or spreadsheet_error(cell))
+    ]
 
 
 def are_numbers(cells: Sequence[str]) -> bool:
-    return all(Numeral.of(cell) for cell in filled(cells))
+    return all(Numeral.of(cell) for cell in distinct_values(cells))
 
 
 @contextmanager
@@ -121,13 +127,13 @@ def cells_in(records: Sequence[Record], column: str) -> list[str]:
         raise unknown("column", column, names)
     cells = [record.columns.get(column, record.genre) for record in records]
     for record, cell in zip(records, cells, strict=True):
-        if cause := damage(cell):
+        if cause := spreadsheet_error(cell):
             raise CorpusError(f"In the column {column!r}, {record.id} has {cell!r}, {cause}.")
     return ["" if is_blank(cell) else cell for cell in cells]
 
 
 def categories_in(records: Sequence[Record], column: str) -> list[str]:
-    """One spelling of each book's cell."""
+    """Each book's cell as a `plain_name`."""
     return list(map(plain_name, cells_in(records, column)))
 
 
@@ -144,11 +150,11 @@ def values_in(
 
 def quantities_in(records: Sequence[Record], column: str) -> list[float] | None:
     """Each book's number or date, or None if the column holds categories."""
-    table = Columns.of(records)
-    if column not in table.cells:
+    manifest = Columns.of(records)
+    if column not in manifest.cells:
         return None
-    values = table.quantities(column)
-    others = len(filled(table.cells[column])) - len(values)
+    values = manifest.quantities(column)
+    others = len(distinct_values(manifest.cells[column])) - len(values)
     if others and len(values) <= max(others, _FEW_VALUES):
         return None
     return values_in(records, column, values, "only numbers, or only dates")

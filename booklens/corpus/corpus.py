@@ -1,14 +1,17 @@
 """A corpus, however it is laid out."""
 
 import copy
+import os
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Self
 
 from booklens.corpus.folders import read_folder
-from booklens.corpus.manifest import read_manifest
-from booklens.corpus.record import Record
+from booklens.corpus.frames import sheet_of
+from booklens.corpus.manifest import read_manifest, records_of
+from booklens.corpus.metadata import metadata_of
+from booklens.corpus.record import Record, plain_name
 from booklens.corpus.split import DrawnTests, Surveyor
 from booklens.corpus.study import read_study
 from booklens.corpus.survey import Survey, surveys_of
@@ -25,6 +28,7 @@ _HOW_TO_START = (
 
 
 def manifest_in(folder: Path) -> Path | None:
+    """The folder's books.csv, books.tsv or books.xlsx, if it has one."""
     names = [f"books{suffix}" for suffix in MANIFEST_SUFFIXES]
     found = sorted(path for path in folder.iterdir() if path.name.lower() in names)
     if len(found) > 1:
@@ -33,29 +37,80 @@ def manifest_in(folder: Path) -> Path | None:
     return found[0] if found else None
 
 
-class Corpus:
-    """The books of a folder or a manifest, with their genres, ratings and labels.
+def _manifest_at(path: Path) -> Path | None:
+    if path.is_dir():
+        return manifest_in(path)
+    if path.suffix.lower() not in MANIFEST_SUFFIXES:
+        raise UsageError(f"{path} is no .csv, .tsv or .xlsx manifest. {_HOW_TO_START}")
+    return path
 
-    `columns` maps our column names to the manifest's own, as in `{"path": "Filename"}`. Its
-    `records` have an `id`, a `genre`, a `rating`, a `label`, `is_test`, and a `source` to `open()`.
+
+class Corpus:
+    """The books of a folder, a manifest or a DataFrame, with their genres, ratings and labels.
+
+    Args:
+        path: a folder, a manifest, or a pandas DataFrame, which is read as a manifest is.
+        columns: the manifest's own names for our columns, as in `{"path": "Filename"}`.
+        folder: for a DataFrame, where its relative paths start, and where its `booklens.toml`
+            and its store are. By default the current folder.
+
+    Attributes:
+        records: the books, sorted by id. Each has an `id`, a `genre`, a `rating`, a `label`,
+            `is_test`, and a `source` to `open()`.
+        manifest: the file that lists the books, or None.
+        is_frame: whether it was made from a DataFrame. Its `path` is then its `folder`.
+        study: the settings in the folder's `booklens.toml`.
+        group_by: the column whose books stay together when test books are drawn, or None.
+
     If no row is marked `test`, the first use of `is_test` reads the books, to group them.
     """
 
-    def __init__(self, path: str | Path = ".", columns: Mapping[str, str] | None = None) -> None:
-        self.path = Path(path)
-        if not self.path.exists():
-            raise UsageError(f"There is no corpus at {self.path}. {_HOW_TO_START}")
-        self.folder = self.path if self.path.is_dir() else self.path.parent
-        self.study = read_study(self.folder)
-        self.columns = {**self.study.columns, **(columns or {})}
-        manifest = self._manifest()
-        records = read_manifest(manifest, self.columns) if manifest else read_folder(self.folder)
+    def __init__(
+        self,
+        path: "str | Path | pd.DataFrame" = ".",
+        columns: Mapping[str, str] | None = None,
+        *,
+        folder: str | Path | None = None,
+    ) -> None:
+        if isinstance(path, str | os.PathLike):
+            if folder is not None:
+                raise UsageError("folder= is for a DataFrame. A manifest's folder is its own.")
+            records = self._read_path(Path(path), columns or {})
+        else:
+            records = self._read_frame(path, columns or {}, Path(folder or "."))
         if not records:
-            raise UsageError(f"There are no books in {self.path.resolve()}. {_HOW_TO_START}")
+            place = "the DataFrame" if self.is_frame else self.path.resolve()
+            raise UsageError(f"There are no books in {place}. {_HOW_TO_START}")
         self._rows = {record.id: row for row, record in enumerate(records)}
-        # By id, so that no result depends on the order of rows or on where a label put a file.
+        # Sorted, so that no result depends on the order of rows or on a book's label folder.
         self.records = self._whole = sorted(records, key=lambda record: record.id)
         self._divide(None, surveys_of)
+
+    def _read_path(self, path: Path, columns: Mapping[str, str]) -> list[Record]:
+        if not path.exists():
+            raise UsageError(f"There is no corpus at {path}. {_HOW_TO_START}")
+        self.path, self.folder = path, path if path.is_dir() else path.parent
+        self.manifest, self.is_frame = _manifest_at(path), False
+        self.study = read_study(self.folder)
+        self.columns = {**self.study.columns, **columns}
+        return read_manifest(self.manifest, self.columns) if self.manifest else read_folder(path)
+
+    def _read_frame(self, frame: object, columns: Mapping[str, str], folder: Path) -> list[Record]:
+        if not folder.is_dir():
+            raise UsageError(f"There is no folder {folder}.")
+        self.path = self.folder = folder
+        self.manifest, self.is_frame = None, True
+        self.study = read_study(folder)
+        sheet = sheet_of(frame, folder)
+        # A header may be a number. And `to_frame` has already renamed the study's columns.
+        given = {role: "" if header is None else str(header) for role, header in columns.items()}
+        headers = set(map(plain_name, sheet.header))
+        self.columns = {
+            role: header
+            for role, header in self.study.columns.items()
+            if role not in headers or plain_name(header) in headers or not header
+        } | given
+        return records_of(sheet, self.columns)
 
     def _divide(self, group_by: str | None, surveyor: Surveyor) -> None:
         self.group_by = group_by or self.study.group_by
@@ -64,23 +119,16 @@ class Corpus:
         self.records = [replace(record, drawn=drawn) for record in self.records]
 
     def divided(self, group_by: str | None, surveyor: Surveyor) -> Self:
-        """The same corpus, with its test books drawn by this grouping, from these surveys."""
+        """The same corpus, with its test books drawn by `group_by`. `surveyor` gives surveys."""
         corpus = copy.copy(self)
         corpus._divide(group_by, surveyor)
         return corpus
 
     def surveys(self, records: Sequence[Record]) -> list[Survey]:
-        """Of some of its books. Each is made only once."""
+        """The author and a sketch of the text of each of these books, cached."""
         if lacking := [record for record in records if record.id not in self._surveys]:
             self._surveys.update(zip((r.id for r in lacking), self._surveyor(lacking), strict=True))
         return [self._surveys[record.id] for record in records]
-
-    def _manifest(self) -> Path | None:
-        if not self.path.is_dir():
-            if self.path.suffix.lower() not in MANIFEST_SUFFIXES:
-                raise UsageError(f"{self.path} is no .csv, .tsv or .xlsx manifest. {_HOW_TO_START}")
-            return self.path
-        return manifest_in(self.path)
 
     def as_listed(self) -> list[Record]:
         """The records in the order of the manifest's rows."""
@@ -96,28 +144,30 @@ class Corpus:
         """The same corpus with absolute paths, for a worker in another folder."""
         corpus = copy.copy(self)
         corpus.path, corpus.folder = self.path.absolute(), self.folder.absolute()
+        corpus.manifest = self.manifest and self.manifest.absolute()
         corpus.records = [record.absolute() for record in self.records]
         corpus._whole = [record.absolute() for record in self._whole]
         return corpus
 
     @property
     def command_words(self) -> list[str] | None:
-        """The arguments that name this corpus on the command line. A DataFrame's has None."""
+        """The arguments that name this corpus on the command line. None for a DataFrame."""
+        if self.is_frame:
+            return None
         words = [] if self.path == Path() else [str(self.path)]
         for column, header in self.columns.items():
             words += ["--column", f"{column}={header}"]
         return words
 
     def to_frame(self) -> "pd.DataFrame":
-        """The books by id: their path, title, author, genre, rating, label and is_test."""
+        """The books by id: path, title, author, genre, rating, label, is_test and other columns.
+
+        `Corpus(frame)` gives the same books again, with the same test books.
+        """
         import pandas as pd
 
-        rows = [
-            {"path": str(r.source.path), "title": r.source.title, "author": r.source.author}
-            | {name: getattr(r, name) for name in ("id", "genre", "rating", "label", "is_test")}
-            for r in self.records
-        ]
-        return pd.DataFrame(rows).set_index("id")
+        ids = pd.Index([record.id for record in self.records], name="id")
+        return pd.DataFrame(metadata_of(self.records), ids)
 
     def __iter__(self) -> Iterator[Record]:
         return iter(self.records)
@@ -126,4 +176,6 @@ class Corpus:
         return len(self.records)
 
     def __repr__(self) -> str:
-        return f"Corpus({str(self.path)!r}, {len(self)} books)"
+        return (
+            f"Corpus({'a DataFrame' if self.is_frame else repr(str(self.path))}, {len(self)} books)"
+        )

@@ -16,7 +16,7 @@ _LEFT_BY_PROGRAMS = (".", "~$", "__MACOSX", "booklens-store")
 
 
 def book_files(root: Path) -> Iterator[Source]:
-    """A store may share a folder with books: none of its files has a book's suffix."""
+    """Every book under a folder. A store may be there too: its files have no book's suffix."""
     for folder, subfolders, names in os.walk(root):
         subfolders[:] = sorted(s for s in subfolders if not s.startswith(_LEFT_BY_PROGRAMS))
         covers = covers_in(Path(folder))
@@ -64,7 +64,7 @@ def _filed_under(folders: tuple[str, ...]) -> tuple[str, int | None]:
 
 
 def _check_no_stray_folder(root: Path, records: Collection[Record]) -> None:
-    """A folder beside `success` may hold the failures, or books with no label. Only people know."""
+    """Refuse other folders beside `success`: they may hold failures or unlabelled books."""
     labelling, unfiled = set(), []
     for record in records:
         folders = record.source.path.relative_to(root).parent.parts

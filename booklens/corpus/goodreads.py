@@ -8,9 +8,9 @@ from dataclasses import dataclass
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from booklens.corpus.archives import members
+from booklens.corpus.archives import files_at
 from booklens.corpus.record import plain_name
-from booklens.corpus.tables import read_table
+from booklens.corpus.sheets import read_sheet
 from booklens.errors import CorpusError, UsageError
 from booklens.files import write_csv
 from booklens.progress import bar
@@ -58,7 +58,7 @@ def _unpack(origin: str, scratch: Path, release: Release) -> dict[str, Path]:
     files: dict[str, Path] = {}
     checksums = {}
     with bar("Unpacking", release.files) as advance:
-        for path, read in members(origin):
+        for path, read in files_at(origin):
             if path.name in (_BOOK_LIST, _RATINGS):
                 name = path.name
             elif path.match("data_all/*/*/[0-9]*.txt"):
@@ -102,7 +102,7 @@ def _lay_out(files: dict[str, Path], folder: Path) -> None:
 
 
 def _rows(path: Path, key: str) -> list[dict[str, str]]:
-    table = read_table(path, key)
-    header = list(map(plain_name, table.header))
+    sheet = read_sheet(path, key)
+    header = list(map(plain_name, sheet.header))
     blank = dict.fromkeys(header, "")
-    return [blank | dict(zip(header, row, strict=False)) for row in table.rows.values()]
+    return [blank | dict(zip(header, row, strict=False)) for row in sheet.rows.values()]

@@ -1,21 +1,20 @@
-"""Which of a manifest's columns are ours: by `--column`, by our name, or by another usual one."""
+"""Matching a manifest's headers to roles, such as author: by `--column`, by name or by synonym."""
 
 from collections import defaultdict
 from collections.abc import Callable, Mapping, Sequence
-from pathlib import Path
 
-from booklens.corpus.cells import damage, is_blank, label_of, split_of
-from booklens.corpus.columns import Columns, are_numbers, filled
+from booklens.corpus.cells import is_blank, label_of, split_of, spreadsheet_error
+from booklens.corpus.columns import Columns, are_numbers, distinct_values
 from booklens.corpus.numerals import Numeral
 from booklens.corpus.record import plain_name
-from booklens.corpus.tables import Table, file_named, letters
+from booklens.corpus.sheets import Sheet, header_key
 from booklens.errors import CorpusError, some, unknown
 from booklens.progress import notes
 
 Cells = Sequence[str]
 
 # The likeliest first. `id` has none: taking up a "Book ID" would rename a store's books.
-_USUAL = {
+_OTHER_NAMES = {
     "path": "paths, file path, file name, file, files, book path, book file, text path, text file",
     "cover": "covers, cover path, cover file, cover file name, cover image, book cover, "
     "image path, image file, image",
@@ -37,67 +36,74 @@ _USUAL = {
     "set, dataset",
     "fold": "folds, cv fold, fold number, fold no, fold id, k fold",
 }
-_SYNONYMS = {ours: [ours, *map(letters, names.split(","))] for ours, names in _USUAL.items()}
-USUAL_HEADERS = {name: ours for ours, names in _SYNONYMS.items() for name in names}
-COLUMNS = ("id", *_USUAL)
+_SYNONYMS = {
+    ours: [ours, *map(header_key, names.split(","))] for ours, names in _OTHER_NAMES.items()
+}
+ROLE_OF_SYNONYM = {name: ours for ours, names in _SYNONYMS.items() for name in names}
+ROLES = ("id", *_OTHER_NAMES)
 
 _FIRST_NAMES = ("firstname", "givenname", "forename", "first")
 _SURNAMES = ("lastname", "surname", "familyname", "last")
 _AUTHOR_KEYS = ("authorlf", "authorsort", "authorid", "authorids", "writerid")
-# A wrong one of these changes what is predicted or scored, so rivals are not chosen between.
+# A wrong guess at these would change what is predicted or scored, so two candidates give none.
 _NEVER_GUESSED = ("rating", "label", "split", "fold")
 _ALWAYS_FEW_GENRES = 30
 
 
-def named_columns(table: Table, given: Mapping[str, str]) -> Columns:
-    """The table's columns under their headers and our names. `given` maps ours to theirs.
+def named_columns(sheet: Sheet, given: Mapping[str, str]) -> Columns:
+    """The columns under their headers and their roles. `given` maps roles to headers.
 
-    An empty header in `given` says that the table has no such column.
+    An empty header in `given` says that there is no such column.
     """
-    theirs = _by_header(table)
+    theirs = _by_header(sheet)
     chosen = {ours: plain_name(header) for ours, header in given.items()}
     for ours, header in chosen.items():
-        if ours not in COLUMNS:
-            raise unknown("column", ours, COLUMNS)
+        if ours not in ROLES:
+            raise unknown("column", ours, ROLES)
         if header and header not in theirs:
-            raise unknown(f"header in {table.path}:", header, theirs)
+            raise unknown(f"header in {sheet.name}:", header, theirs)
     taken = {*chosen, *chosen.values()}
-    chosen |= {ours: ours for ours in COLUMNS if ours in theirs and ours not in taken}
-    free = {h: cells for h, cells in theirs.items() if h not in {*COLUMNS, *chosen.values()}}
+    chosen |= {ours: ours for ours in ROLES if ours in theirs and ours not in taken}
+    free = {h: cells for h, cells in theirs.items() if h not in {*ROLES, *chosen.values()}}
     if chosen.get("label") or chosen.get("rating"):  # then these are outcomes for --target
         chosen.setdefault("label", "")
         free.pop("score", None)
 
-    found = {ours: _synonym(table.path, ours, free) for ours in _USUAL if ours not in chosen}
+    found = {ours: _synonym(sheet, ours, free) for ours in _OTHER_NAMES if ours not in chosen}
     sources = {ours: [header] for ours, header in found.items() if header}
     if found.get("author") == "" and (parts := _author_parts(free)):
         sources["author"] = parts
     if sources:
         read = (f"{' and '.join(map(repr, them))} as {ours}" for ours, them in sources.items())
-        notes.warning(f"In {table.path}, reading {', '.join(read)}.")
+        notes.warning(f"In {sheet.name}, reading {', '.join(read)}.")
     sources |= {ours: [header] for ours, header in chosen.items() if header}
 
-    cells = {header: column for header, column in theirs.items() if header not in COLUMNS}
+    cells = {header: column for header, column in theirs.items() if header not in ROLES}
     cells |= {ours: _joined([theirs[h] for h in headers]) for ours, headers in sources.items()}
-    roles = {h: ours for ours, headers in sources.items() for h in headers if h not in COLUMNS}
-    return Columns(cells, roles)
+    roles = {h: ours for ours, headers in sources.items() for h in headers if h not in ROLES}
+    spellings = {plain_name(header): header for header in reversed(sheet.header)}
+    return Columns(cells, roles, spellings)
 
 
-def _by_header(table: Table) -> dict[str, Cells]:
-    """Headers may repeat where no choice is left, or over remarks, which then get their places."""
+def _by_header(sheet: Sheet) -> dict[str, Cells]:
+    """The columns by `plain_name`.
+
+    Of columns with one header, empty ones and copies are dropped. Differing ones are numbered if
+    they hold free text, and are otherwise an error.
+    """
     places = defaultdict(list)
-    for at, header in enumerate(table.header):
+    for at, header in enumerate(sheet.header):
         places[plain_name(header)].append(at)
     places.pop("", None)
     columns: dict[str, Cells] = {}
     for name, repeats in places.items():
-        different = {cells: at for at in repeats if any(cells := table.column(at))}
+        different = {cells: at for at in repeats if any(cells := sheet.column(at))}
         if len(different) < 2:
-            columns[name] = next(iter(different), table.column(repeats[0]))
-        elif name in COLUMNS or not all(map(_are_words, different)):
-            spelled = " and ".join(f"{table.header[at]!r} (column {at + 1})" for at in repeats)
+            columns[name] = next(iter(different), sheet.column(repeats[0]))
+        elif name in ROLES or not all(map(_are_words, different)):
+            spelled = " and ".join(f"{sheet.header[at]!r} (column {at + 1})" for at in repeats)
             raise CorpusError(
-                f"{table.path} has {len(repeats)} columns named {name!r}: {spelled}. "
+                f"{sheet.name} has {len(repeats)} columns named {name!r}: {spelled}. "
                 "Keep one, or rename the others."
             )
         else:
@@ -107,25 +113,27 @@ def _by_header(table: Table) -> dict[str, Cells]:
 
 def _are_words(cells: Cells) -> bool:
     """Neither numbers nor yes and no, which are outcomes whatever their header."""
-    return not (are_numbers(cells) or all(label_of(cell) is not None for cell in filled(cells)))
+    return not (
+        are_numbers(cells) or all(label_of(cell) is not None for cell in distinct_values(cells))
+    )
 
 
-def _synonym(manifest: Path, ours: str, free: Mapping[str, Cells]) -> str:
-    """The header that stands for one of our columns, or ""."""
+def _synonym(sheet: Sheet, ours: str, free: Mapping[str, Cells]) -> str:
+    """The synonymous header that fills a role, or ""."""
     named = [
         header
         for name in _SYNONYMS[ours]
         for header in free
-        if letters(header.partition(" (column ")[0]) == name and any(free[header])
+        if header_key(header.partition(" (column ")[0]) == name and any(free[header])
     ]
-    fitting = [header for header in named if _fits(manifest, ours, header, free[header])]
+    fitting = [header for header in named if _fits(sheet, ours, header, free[header])]
     if not fitting:
         return named[0] if named and ours == "path" else ""
     first, *others = fitting
     if not (rivals := [header for header in others if free[header] != free[first]]):
         return first
-    doubt = f"In {manifest}, {' or '.join(map(repr, [first, *rivals]))} could be the {ours}."
-    remedy = f"Say which it is with --column {ours}=HEADER."
+    doubt = f"In {sheet.name}, {' or '.join(map(repr, [first, *rivals]))} could be the {ours}."
+    remedy = f"Say which it is with {sheet.column_option(ours)}."
     if ours == "path":
         raise CorpusError(f"{doubt} {remedy}")
     taken = "" if ours in _NEVER_GUESSED else first
@@ -133,16 +141,16 @@ def _synonym(manifest: Path, ours: str, free: Mapping[str, Cells]) -> str:
     return taken
 
 
-def _fits(manifest: Path, ours: str, header: str, cells: Cells) -> bool:
+def _fits(sheet: Sheet, ours: str, header: str, cells: Cells) -> bool:
     """Whether the cells are what the header suggests. If not, it is a column like any other."""
-    values = filled(cells)
+    values = distinct_values(cells)
     if ours == "genre" and len(values) > max(len(cells) / 2, _ALWAYS_FEW_GENRES):
         notes.warning(f"{header!r} is not read as the genre: few books share a value in it.")
         return False
     if ours in ("title", "author", "genre"):
         return _are_words(cells)
     tests: dict[str, Callable[[str], object]] = {
-        **dict.fromkeys(("path", "cover"), lambda cell: file_named(manifest, cell)),
+        **dict.fromkeys(("path", "cover"), sheet.file),
         **dict.fromkeys(("raters", "fold"), Numeral.of),
         "rating": lambda cell: (n := Numeral.of(cell)) and 1 <= n.as_decimal <= 5,
         "label": lambda cell: label_of(cell) is not None,
@@ -159,8 +167,8 @@ def _fits(manifest: Path, ours: str, header: str, cells: Cells) -> bool:
 
 
 def _author_parts(free: Mapping[str, Cells]) -> list[str]:
-    """Failing a column of whole names: first names and surnames, or else any key to the author."""
-    headers = {letters(header): header for header in free if filled(free[header])}
+    """With no column of full names: those of first name and surname, or else an author id."""
+    headers = {header_key(header): header for header in free if distinct_values(free[header])}
 
     def first_of(names: Sequence[str]) -> list[str]:
         return [headers[name] for name in names if name in headers][:1]
@@ -179,6 +187,6 @@ def _joined(columns: Sequence[Cells]) -> Cells:
         return columns[0]
     rows = zip(*columns, strict=True)
     return [
-        next(filter(damage, row), " ".join(cell for cell in row if not is_blank(cell)))
+        next(filter(spreadsheet_error, row), " ".join(cell for cell in row if not is_blank(cell)))
         for row in rows
     ]

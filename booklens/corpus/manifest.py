@@ -8,13 +8,14 @@ from functools import cache
 from pathlib import Path, PureWindowsPath
 from typing import TypeVar
 
-from booklens.corpus.cells import damage, is_blank, label_of, split_of
-from booklens.corpus.columns import Columns, Row
-from booklens.corpus.headers import USUAL_HEADERS, named_columns
+from booklens.corpus.cells import is_blank, label_of, split_of, spreadsheet_error
+from booklens.corpus.columns import BookCells, Columns
+from booklens.corpus.headers import ROLE_OF_SYNONYM, named_columns
 from booklens.corpus.numerals import AmbiguityError, numerals_in, read_numbers
 from booklens.corpus.record import LIKED_FROM, Record, plain_id, plain_name
-from booklens.corpus.tables import file_named, read_table
+from booklens.corpus.sheets import Sheet, read_sheet
 from booklens.errors import CorpusError, some
+from booklens.progress import notes
 from booklens.reading.covers import covers_in
 from booklens.reading.source import Source
 
@@ -28,26 +29,50 @@ _ROUNDED = re.compile(r"\d([.,]\d+)?E\+\d+", re.IGNORECASE)
 
 def read_manifest(path: Path, headers: Mapping[str, str]) -> list[Record]:
     """The books of a manifest, in its order. `headers` says what it calls our columns."""
-    table = read_table(path, headers.get("path") or "path", USUAL_HEADERS)
-    if not table.rows:
+    return records_of(read_sheet(path, headers.get("path") or "path", ROLE_OF_SYNONYM), headers)
+
+
+def records_of(sheet: Sheet, headers: Mapping[str, str]) -> list[Record]:
+    """A record for each row. Every faulty row is listed in one error."""
+    if not sheet.rows:
         return []
-    columns = named_columns(table, headers)
+    columns = named_columns(sheet, headers)
     if "path" not in columns.cells:
-        raise CorpusError(f"{path} has no column of book files. Name it with --column path=HEADER.")
-    columns = replace(columns, cells={**columns.cells, **_whole_numbers(path, columns)})
-    reader = _RowReader(path, columns)
+        raise CorpusError(
+            f"There is no column of book files in {sheet.name}. Name it 'path', or say which it "
+            f"is with {sheet.column_option('path')}."
+        )
+    columns = replace(columns, cells={**columns.cells, **_whole_numbers(sheet, columns)})
+    reader = _RowReader(sheet, columns)
     records = [
-        reader.read(number, cells, any(row[len(table.header) :]))
-        for (number, row), cells in zip(table.rows.items(), columns.rows(), strict=True)
+        reader.read(name, cells, any(row[len(sheet.header) :]))
+        for (name, row), cells in zip(sheet.rows.items(), columns.rows(), strict=True)
     ]
     if faults := reader.faults():
         hidden = len(faults) - _MOST_FAULTS_SHOWN
         shown = faults[:_MOST_FAULTS_SHOWN] + ([f"and {hidden} more"] if hidden > 0 else [])
-        raise CorpusError("\n  ".join([f"Mend these rows of {path}:", *shown]))
-    return records
+        raise CorpusError("\n  ".join([f"Mend these rows of {sheet.name}:", *shown]))
+    return records if headers.get("split") == "" else _with_is_test(sheet, records)
 
 
-def _whole_numbers(path: Path, columns: Columns) -> dict[str, Sequence[str]]:
+def _with_is_test(sheet: Sheet, records: list[Record]) -> list[Record]:
+    """Take the test books from a column `is_test`, as `Corpus.to_frame` gives. `split` wins."""
+    cells = [record.columns.get("is test", "") for record in records]
+    marks = {cell: label_of(cell) for cell in cells if not is_blank(cell)}
+    if not marks or None in marks.values():
+        return records
+    marked = [
+        (record, marks[cell]) for record, cell in zip(records, cells, strict=True) if cell in marks
+    ]
+    splits = {}
+    if not any(record.split == "test" for record in records):
+        splits = {r.id: "test" if is_test else "train" for r, is_test in marked if not r.split}
+    if overruled := [r.id for r, is_test in marked if r.id not in splits and r.is_test != is_test]:
+        notes.warning(f"In {sheet.name}, split overrules is_test for {some(overruled)}.")
+    return [replace(record, split=splits.get(record.id, record.split)) for record in records]
+
+
+def _whole_numbers(sheet: Sheet, columns: Columns) -> dict[str, Sequence[str]]:
     """Ids and folds without the `.0` or the thousands separators that a program gave them."""
     mended: dict[str, Sequence[str]] = {}
     for name in (name for name in ("id", "fold") if name in columns.cells):
@@ -62,23 +87,25 @@ def _whole_numbers(path: Path, columns: Columns) -> dict[str, Sequence[str]]:
             numerals = numerals_in(filter(_FORMATTED.fullmatch, typed))
             numbers = read_numbers(numerals, lambda: columns.common_mark() or ".")
         except AmbiguityError as error:
-            raise CorpusError(f"In {path}, the {name} {error}.") from None
+            raise CorpusError(f"In {sheet.name}, the {name} {error}.") from None
         if all(number == int(number) for number in numbers.values()):  # 1.0 beside 1.1 is a name
             mended[name] = [str(int(numbers[cell])) if cell in numbers else cell for cell in cells]
     return mended
 
 
 class _RowReader:
-    def __init__(self, manifest: Path, columns: Columns) -> None:
-        self._manifest = manifest
+    """Parses rows, and collects their faults."""
+
+    def __init__(self, sheet: Sheet, columns: Columns) -> None:
+        self._sheet = sheet
         self._ratings = columns.numbers("rating") if "rating" in columns.cells else {}
         self._covers_in = cache(covers_in)
         self._first_with_id: dict[str, str] = {}
-        self._faults: list[tuple[int, str]] = []
-        self._wrong_cells: dict[tuple[str, str], dict[int, str]] = defaultdict(dict)
+        self._faults: list[tuple[str, str]] = []
+        self._wrong_cells: dict[tuple[str, str], dict[str, str]] = defaultdict(dict)
 
-    def read(self, number: int, cells: Row, is_too_long: bool) -> Record:
-        self._number, self._cells = number, cells
+    def read(self, row: str, cells: BookCells, is_too_long: bool) -> Record:
+        self._row, self._cells = row, cells
         if is_too_long:
             self._fault("it has more cells than the header. Put quotes around a cell with a comma")
         if not cells["path"]:
@@ -91,13 +118,13 @@ class _RowReader:
         label = self._parsed("label", label_of, "1/0, yes/no, true/false, success/failure")
         if label is None and rating is not None:
             label = int(rating >= LIKED_FROM)
-        self._sound("fold")
-        title = "" if damage(title := cells.get("title", "")) else title
-        author = "" if is_blank(author := self._sound("author")) else author
+        self._cell("fold")
+        title = "" if spreadsheet_error(title := cells.get("title", "")) else title
+        author = "" if is_blank(author := self._cell("author")) else author
         return Record(
             id=self._unique_id(path),
             source=Source(path or Path(), cover, " ".join(title.split()), " ".join(author.split())),
-            genre="" if is_blank(genre := self._sound("genre")) else plain_name(genre),
+            genre="" if is_blank(genre := self._cell("genre")) else plain_name(genre),
             rating=rating,
             label=label,
             split=self._parsed("split", split_of, "train, val or test") or "",
@@ -105,45 +132,46 @@ class _RowReader:
         )
 
     def faults(self) -> list[str]:
-        """By row. What is wrong with much of a column is said once, and first."""
+        """A line for each fault. Those that many cells of a column share come first, once each."""
         by_column, by_row = [], list(self._faults)
         for (column, cause), cells in self._wrong_cells.items():
             if column == "rating" and (advice := self._other_scale(cells)):
                 by_column.append(advice)
             elif len(cells) > _MOST_OF_A_KIND:
-                first, rows = next(iter(cells.values())), some(map(str, cells))
+                first, rows = next(iter(cells.values())), some(cells)
                 by_column.append(f"rows {rows}: the {column}, such as {first!r}, {cause}")
             else:
                 by_row += [(at, f"the {column} {cell!r} {cause}") for at, cell in cells.items()]
-        by_row.sort(key=lambda fault: fault[0])
-        return by_column + [f"row {number}: {cause}" for number, cause in by_row]
+        order = {row: at for at, row in enumerate(self._sheet.rows)}
+        by_row.sort(key=lambda fault: order[fault[0]])
+        return by_column + [f"row {row}: {cause}" for row, cause in by_row]
 
-    def _other_scale(self, wrong: Mapping[int, str]) -> str | None:
+    def _other_scale(self, wrong: Mapping[str, str]) -> str | None:
         outside = [self._ratings[cell] for cell in wrong.values() if cell in self._ratings]
         if len(outside) < max(2, len(wrong) / 2):
             return None
         if not any(outside):
             return (
-                f"rows {some(map(str, wrong))}: the rating is 0, and ratings are from 1 to 5. "
+                f"rows {some(wrong)}: the rating is 0, and ratings are from 1 to 5. "
                 "Empty the cell of a book that nobody has rated"
             )
         low, high = min(self._ratings.values()), max(self._ratings.values())
         return (
-            f"rows {some(map(str, wrong))}: the ratings run from {low:g} to {high:g}, and a "
+            f"rows {some(wrong)}: the ratings run from {low:g} to {high:g}, and a "
             "'rating' is on a scale from 1 to 5. Rescale them. Or keep their scale: call the "
             "column 'score', with no --column for it, and give --target score with --threshold "
             "median or the least score of a liked book"
         )
 
     def _fault(self, cause: str) -> None:
-        self._faults.append((self._number, cause))
+        self._faults.append((self._row, cause))
 
     def _wrong(self, column: str, cause: str) -> None:
-        self._wrong_cells[column, cause][self._number] = self._cells[column]
+        self._wrong_cells[column, cause][self._row] = self._cells[column]
 
-    def _sound(self, column: str) -> str:
-        """The cell, unless a spreadsheet left no value in it."""
-        if cause := damage(text := self._cells.get(column, "")):
+    def _cell(self, column: str) -> str:
+        """The row's cell. A spreadsheet error is a fault, and gives ""."""
+        if cause := spreadsheet_error(text := self._cells.get(column, "")):
             self._wrong(column, f"is {cause}")
             return ""
         return text
@@ -151,7 +179,7 @@ class _RowReader:
     def _parsed(
         self, column: str, parse: Callable[[str], Parsed | None], expected: str
     ) -> Parsed | None:
-        if is_blank(text := self._sound(column)):
+        if is_blank(text := self._cell(column)):
             return None
         if (value := parse(text)) is None:
             self._wrong(column, f"should be {expected}")
@@ -162,20 +190,20 @@ class _RowReader:
         return rating if 1 <= rating <= 5 else None
 
     def _file(self, column: str) -> Path | None:
-        if not (text := self._sound(column)):
+        if not (text := self._cell(column)):
             return None
-        path = file_named(self._manifest, text)
+        path = self._sheet.file(text)
         if not path and (column == "path" or not is_blank(text)):
             self._fault(f"there is no file {text!r}")
         return path
 
     def _unique_id(self, path: Path | None) -> str:
         stem = path.stem if path else ""
-        book_id = plain_id(str(self._sound("id") or stem))
+        book_id = plain_id(str(self._cell("id") or stem))
         if book_id != stem and _ROUNDED.fullmatch(book_id):
             self._wrong("id", "was rounded by a spreadsheet. Format the column as text")
             return book_id
-        here = f"row {self._number} ({self._cells['path']})"
+        here = f"row {self._row} ({self._cells['path']})"
         if book_id and (first := self._first_with_id.setdefault(book_id, here)) != here:
             self._fault(f"{self._cells['path']} has the id {book_id!r}, as {first} does")
         return book_id

@@ -1,4 +1,4 @@
-"""Numbers as people type them. A column is read whole, since `5.248` alone can mean two things."""
+"""Parsing numbers in any locale. A column is read whole, since `5.248` alone is ambiguous."""
 
 from __future__ import annotations
 
@@ -39,7 +39,7 @@ class Numeral:
     """One typed number.
 
     Attributes:
-        values: what it is worth under each decimal mark with which it can be read.
+        values: its value under each decimal mark with which it parses.
         unit: "%", a currency, or "".
     """
 
@@ -72,7 +72,7 @@ class Numeral:
 
     @property
     def separator(self) -> str:
-        """Of an ambiguous number, which has just one."""
+        """The one point or comma in an ambiguous number."""
         return min(self.values, key=lambda mark: abs(self.values[mark]))
 
     def value(self, mark: str) -> Decimal:
@@ -135,7 +135,7 @@ def _likely_mark(numerals: Collection[Numeral], elsewhere: str | None) -> str | 
         return elsewhere or ("." if separator == "." else None)
     if all(abs(each.as_decimal) <= _TOP_OF_A_SCALE for each in numerals):  # 3.875 beside 4
         return separator if separator in (".", elsewhere) else None
-    # Had 901 lost its decimals for being zeros, a tenth of the others would have lost one too.
+    # 5.248 beside 901: if trailing zeros were dropped, some cells would have one or two decimals.
     mark = _OTHER[separator]
     return mark if max(whole) < 1000 and mark == (elsewhere or ".") else None
 
@@ -150,7 +150,7 @@ def _check_units(numerals: Collection[Numeral]) -> None:
 
 
 def read_among(numeral: Numeral, column: Collection[float], mark: str | None) -> float:
-    """A number that is typed apart from its column, as a threshold is. `mark` is the column's."""
+    """A threshold's value, disambiguated by the column's range and its decimal `mark`."""
     low, high = min(column), max(column)
     inside = {value for value in numeral.values.values() if low <= float(value) <= high}
     if not (numeral.is_ambiguous and inside):

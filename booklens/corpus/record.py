@@ -1,4 +1,4 @@
-"""What a corpus says of one book."""
+"""One book's metadata."""
 
 import unicodedata
 from collections.abc import Container, Mapping
@@ -14,6 +14,11 @@ class Record:
     """One book of a corpus.
 
     Attributes:
+        id: its name in the corpus, the store and every output.
+        source: its files, title and author. `source.open()` gives the `Book`.
+        genre: in lower case, or "".
+        rating: the mean reader rating, from 1 to 5, or None.
+        label: 1 or 0, as given or else from the rating; None if it has neither.
         split: "train", "val" or "test" as the manifest gives it, or "".
         columns: every cell of its manifest row, by lower-case header.
         drawn: the ids of the corpus's test books, if its manifest marks none.
@@ -30,9 +35,11 @@ class Record:
 
     @property
     def is_test(self) -> bool:
+        """Whether it is held out as a test book."""
         return self.split == "test" if self.split else self.id in self.drawn
 
     def absolute(self) -> "Record":
+        """The same book, with absolute paths."""
         path, cover = (
             self.source.path.absolute(),
             self.source.cover and self.source.cover.absolute(),
@@ -41,7 +48,7 @@ class Record:
 
 
 def plain_name(text: str) -> str:
-    """One spelling for a genre or a header, however its case, spaces and last stop were typed."""
+    """A genre or a header with its case, spaces, underscores and final full stop normalised."""
     return " ".join(
         unicodedata.normalize("NFKC", text).replace("_", " ").casefold().split()
     ).rstrip(".")

@@ -1,4 +1,4 @@
-"""What a book's file tells of its kinship with other books."""
+"""What grouping needs of a book: its author, and a sketch of its text to find overlaps by."""
 
 from __future__ import annotations
 
@@ -34,7 +34,7 @@ class Survey:
             return cls("", Sketch(np.empty(0, np.uint64), 0))
 
     def attributes(self, source: Source) -> dict[str, Any]:
-        """As a store keeps it."""
+        """As HDF5 attributes, for the store."""
         return {
             "surveyed": _fingerprint(source),
             "author": "" if source.author else self.author.encode(errors="replace").decode(),
@@ -43,7 +43,7 @@ class Survey:
 
     @classmethod
     def from_attributes(cls, attributes: Mapping[str, Any], source: Source) -> Survey | None:
-        """None unless they were made from this very file."""
+        """None if the attributes are missing, or the book's file has changed since."""
         if attributes.get("surveyed") != _fingerprint(source):
             return None
         sketch = Sketch(attributes["sketch"][:-1], int(attributes["sketch"][-1]))

@@ -1,24 +1,29 @@
 """The cells of an xlsx file's sheets, as text."""
 
+import re
 import warnings
 from pathlib import Path
 from typing import Any
 
-from booklens.corpus.cells import StoredNumber, Uncomputed
+from booklens.corpus.cells import Uncomputed, cell_of
 from booklens.errors import CorpusError, describe
 
-Rows = list[list[str]]
+Grid = list[list[str]]
+
+_MERGED = re.compile(rb"mergeCell\s+ref=.([A-Z]{1,3}[1-9]\d*:[A-Z]{1,3}[1-9]\d*)")
 
 
-def read_sheets(path: Path) -> list[Rows]:
-    sheets = _loaded(path, values=False)
+def read_workbook(path: Path) -> list[Grid]:
+    """Each sheet's rows."""
+    sheets, merges = _loaded(path, values=False)
     # openpyxl gives formulas or their saved values, never both.
     has_formulas = any(_formulas(sheet) for sheet in sheets)
-    computed = _loaded(path, values=True) if has_formulas else sheets
-    return [_texts(*pair) for pair in zip(sheets, computed, strict=True)]
+    computed = _loaded(path, values=True)[0] if has_formulas else sheets
+    return list(map(_unmerged, map(_texts, sheets, computed), merges))
 
 
-def _loaded(path: Path, values: bool) -> list[list[Any]]:
+def _loaded(path: Path, values: bool) -> tuple[list[list[Any]], list[list[str]]]:
+    """Each sheet's cells, and its merged ranges, such as "B2:B5"."""
     import openpyxl
 
     try:
@@ -26,7 +31,10 @@ def _loaded(path: Path, values: bool) -> list[list[Any]]:
             workbook = openpyxl.load_workbook(file, read_only=True, data_only=values)
             for sheet in workbook.worksheets:
                 sheet.reset_dimensions()  # some programs write a wrong size
-            return [list(sheet.rows) for sheet in workbook.worksheets]
+            # In read-only mode, which is far quicker, openpyxl does not list the merged cells.
+            sources = (sheet._get_source().read() for sheet in workbook.worksheets)
+            merges = [list(map(bytes.decode, _MERGED.findall(xml))) for xml in sources]
+            return [list(sheet.rows) for sheet in workbook.worksheets], merges
     except Exception as error:  # openpyxl passes on whatever its zip and XML parsers raise
         raise CorpusError(
             f"{path} is no readable workbook ({describe(error)}). Save it again, or as CSV."
@@ -42,8 +50,8 @@ def _formulas(sheet: list[Any]) -> list[tuple[int, int]]:
     ]
 
 
-def _texts(typed: list[Any], computed: list[Any]) -> Rows:
-    rows = [[_text(cell.value) for cell in row] for row in computed]
+def _texts(typed: list[Any], computed: list[Any]) -> Grid:
+    rows = [[cell_of(cell.value) for cell in row] for row in computed]
     formulas = _formulas(typed)
     # XlsxWriter, which pandas uses, computes nothing and saves 0 for every formula.
     are_unset = len(formulas) > 1 and all(rows[down][across] == "0" for down, across in formulas)
@@ -55,7 +63,14 @@ def _texts(typed: list[Any], computed: list[Any]) -> Rows:
     return rows
 
 
-def _text(value: object) -> str:
-    if isinstance(value, float):
-        return str(int(value)) if value.is_integer() else StoredNumber(value)
-    return "" if value is None else str(value).strip()
+def _unmerged(rows: Grid, merges: list[str]) -> Grid:
+    """Repeat a merged cell's value in the rows that it spans, unless they are otherwise empty."""
+    from openpyxl.utils import range_boundaries
+
+    for column, first, _, last in map(range_boundaries, merges):
+        spanned = rows[first - 1 : last]
+        if spanned and column <= len(spanned[0]):
+            for row in filter(any, spanned[1:]):
+                row += [""] * (column - len(row))
+                row[column - 1] = spanned[0][column - 1]
+    return rows

@@ -14,7 +14,7 @@ _SUBJECT = "corpora"
 
 
 def _place(corpus: Corpus, store: Store) -> str:
-    """Its folder, or a further manifest there; as seen from the store, so that both can move."""
+    """Its folder, or its manifest if not the folder's own. Relative, so that both can move."""
     path = corpus.path.resolve()
     with suppress(CorpusError):
         path = path.parent if path.is_file() and path == manifest_in(path.parent) else path
@@ -28,6 +28,7 @@ def _name(corpus: Corpus, store: Store) -> str:
 
 
 def recalled(corpus: Corpus, store: Store, key: str) -> set[Any]:
+    """The values that `remember` kept for this corpus under `key`."""
     return set(store.memo(_SUBJECT, _name(corpus, store)).get(key, ()))
 
 
@@ -40,17 +41,20 @@ def remember(corpus: Corpus, store: Store, key: str, values: set[Any]) -> None:
 
 
 def files_of(corpus: Corpus, store: Store) -> set[str]:
+    """The names of its books' files in the store."""
     return {store.path(record.id).name for record in corpus}
 
 
 def enrol(corpus: Corpus, store: Store) -> None:
-    """Remember its books' files, and those that it used to have while they are there."""
+    """Remember its books' files, and its former books' files while they exist."""
+    if corpus.is_frame:  # it shares its place with the folder's corpus, whose list this is
+        return
     earlier = recalled(corpus, store, "files") & {file.path.name for file in store.files()}
     remember(corpus, store, "files", earlier | files_of(corpus, store))
 
 
 def others_files(corpus: Corpus, store: Store) -> tuple[set[str], set[str]]:
-    """Those of the other corpora that are still in their places, and of those that are not."""
+    """The files of the other corpora that still exist, and of those that moved or are gone."""
     present: set[str] = set()
     absent: set[str] = set()
     for name in set(store.memos(_SUBJECT)) - {_name(corpus, store)}:

@@ -13,6 +13,8 @@ from booklens.store.store import Store
 
 def orphans(corpus: Corpus, store: Store) -> dict[str, bool]:
     """By file name, whether it is known to have been this corpus's and no other's."""
+    if corpus.is_frame:  # any book that it lacks may only have been filtered out
+        return {}
     present, absent = members.others_files(corpus, store)
     in_use = members.files_of(corpus, store) | present
     strays = [file for file in store.files() if file.path.name not in in_use]
@@ -33,11 +35,11 @@ def orphans(corpus: Corpus, store: Store) -> dict[str, bool]:
 
 
 def _whole(corpus: Corpus) -> Corpus:
-    """`Corpus.only` leaves books out that are no orphans."""
+    """The corpus as it is on disk, with any books that `Corpus.only` left out."""
     return Corpus(corpus.path, corpus.columns)
 
 
-def described(found: dict[str, bool]) -> list[str]:
+def _described(found: dict[str, bool]) -> list[str]:
     ours, unknown = ([name for name in found if found[name] is side] for side in (True, False))
     lines = [
         f"{counted(len(ours), 'orphaned file')} of books that were renamed or taken out "
@@ -49,14 +51,17 @@ def described(found: dict[str, bool]) -> list[str]:
 
 
 def reported(corpus: Corpus, store: Store) -> list[str]:
+    """Warn of the orphans, and give their names."""
     found = orphans(corpus, store)
-    for line in described(found):
+    for line in _described(found):
         notes.warning(line)
     return list(found)
 
 
 def prune(corpus: Corpus, store: Store, force: bool) -> list[str]:
-    """Remove orphans, once the corpus's books have all that is theirs. Gives their names."""
+    """Remove orphans, after copying their values to renamed books. Gives their names."""
+    if corpus.is_frame:
+        notes.warning("Nothing is pruned: a DataFrame may list only some of the store's books.")
     doomed = [name for name, was_ours in orphans(corpus, store).items() if was_ours or force]
     if doomed:
         whole = _whole(corpus)

@@ -1,4 +1,4 @@
-"""The cells of a CSV, TSV or xlsx file, under its header."""
+"""A table of text cells, and finding one in a CSV, TSV or xlsx file."""
 
 from __future__ import annotations
 
@@ -14,7 +14,7 @@ from pathlib import Path
 
 from booklens.corpus.cells import Uncomputed
 from booklens.corpus.record import plain_name
-from booklens.corpus.workbooks import read_sheets
+from booklens.corpus.workbooks import read_workbook
 from booklens.errors import CorpusError
 from booklens.reading.plain import read_plain
 from booklens.reading.source import is_book
@@ -23,40 +23,56 @@ _ROWS_ABOVE_HEADER = 20
 
 
 @dataclass(frozen=True)
-class Table:
-    """A header as it was typed, and the filled rows under it by their numbers."""
+class Sheet:
+    """A table of text cells.
 
-    path: Path
+    Attributes:
+        name: what messages call it.
+        folder: where its relative paths start.
+        header: as it was typed.
+        rows: those that are not empty, by what messages call them: in a file, their numbers.
+    """
+
+    name: str
+    folder: Path
     header: list[str]
-    rows: dict[int, list[str]]
+    rows: dict[str, list[str]]
 
     def column(self, at: int) -> tuple[str, ...]:
         return tuple(row[at] if at < len(row) else "" for row in self.rows.values())
 
+    def file(self, cell: str) -> Path | None:
+        """The file that a cell names, if there is one."""
+        return file_in(self.folder, cell)
 
-def letters(header: str) -> str:
+    def column_option(self, role: str) -> str:
+        """How a user says which column has this role."""
+        return f"--column {role}=HEADER"
+
+
+def header_key(header: str) -> str:
     """What "Author(s)", "AUTHORS" and "authors:" have in common."""
     return re.sub(r"\W", "", plain_name(header))
 
 
-def file_named(table: Path, cell: str) -> Path | None:
-    path = table.parent / cell.replace("\\", "/")
+def file_in(folder: Path, cell: str) -> Path | None:
+    path = folder / cell.replace("\\", "/")
     return path if os.path.isfile(path) else None  # noqa: PTH113 - is_file raises on some names
 
 
-def read_table(path: Path, key: str, usual: Mapping[str, str] | None = None) -> Table:
-    """The table whose header names the column `key`.
+def read_sheet(path: Path, key: str, synonyms: Mapping[str, str] | None = None) -> Sheet:
+    """The table whose header has the column `key`, under any title rows.
 
-    `usual` gives the column that a header stands for, by the header's `letters`.
+    `synonyms` gives the column that a header stands for, by its `header_key`.
     """
     if not path.stat().st_size:
         raise CorpusError(f"{path} is empty. It needs a header with a column named {key!r}.")
-    readings, usual = _readings(path), usual or {}
+    grids, synonyms = _grids(path), synonyms or {}
     candidates = []
-    for reading in readings:
+    for grid in grids:
         headers = []
-        for at, row in enumerate(_top(reading)):
-            names = [usual.get(letters(cell)) for cell in row]
+        for at, row in enumerate(_first_rows(grid)):
+            names = [synonyms.get(header_key(cell)) for cell in row]
             is_key = [plain_name(cell) == plain_name(key) for cell in row]
             if any(is_key) or key in names:
                 place = is_key.index(True) if any(is_key) else names.index(key)
@@ -64,16 +80,17 @@ def read_table(path: Path, key: str, usual: Mapping[str, str] | None = None) -> 
                 headers.append((known, sum(map(bool, row)), -at, any(is_key), place))
         if headers:
             _, width, negative_at, is_exact, place = max(headers)
-            candidates.append(((is_exact, width, negative_at), -negative_at, place, reading))
+            candidates.append(((is_exact, width, negative_at), -negative_at, place, grid))
     if not candidates:
-        list(readings[0] if readings else ())  # an open quote may have swallowed the header
+        list(grids[0] if grids else ())  # an open quote may have swallowed the header
         raise CorpusError(
             f"{path} has no column named {key!r}. Name the column of book files 'path', "
             "or say which it is with --column path=HEADER."
         )
-    _, at, place, reading = max(candidates, key=lambda candidate: candidate[0])
-    (_, header), *rows = islice(enumerate(reading, start=1), at, None)
-    return Table(path, header, {number: row for number, row in rows if _is_filled(row, place)})
+    _, at, place, grid = max(candidates, key=lambda candidate: candidate[0])
+    (_, header), *rows = islice(enumerate(grid, start=1), at, None)
+    filled = {str(number): row for number, row in rows if _is_filled(row, place)}
+    return Sheet(str(path), path.parent, header, filled)
 
 
 def _is_filled(row: list[str], key_place: int) -> bool:
@@ -82,23 +99,25 @@ def _is_filled(row: list[str], key_place: int) -> bool:
     return any(typed) or any(row[key_place : key_place + 1])
 
 
-def _readings(path: Path) -> list[Iterable[list[str]]]:
-    """Each way to see the file as a table: a workbook's sheets, or text under each delimiter."""
+def _grids(path: Path) -> list[Iterable[list[str]]]:
+    """The candidate tables: a workbook's sheets, or the text split at each delimiter."""
     if path.suffix.lower() == ".xlsx":
-        return list(read_sheets(path))
+        return list(read_workbook(path))
     lines = io.StringIO(read_plain(path), newline=None).readlines()
     return [_Delimited(path, lines, delimiter) for delimiter in ",;\t|"]
 
 
-def _top(reading: Iterable[list[str]]) -> list[list[str]]:
+def _first_rows(grid: Iterable[list[str]]) -> list[list[str]]:
     rows: list[list[str]] = []
-    with suppress(CorpusError):  # under a wrong delimiter, sound quotes can seem open
-        rows.extend(islice(reading, _ROWS_ABOVE_HEADER))
+    with suppress(CorpusError):  # under a wrong delimiter, balanced quotes can seem open
+        rows.extend(islice(grid, _ROWS_ABOVE_HEADER))
     return rows
 
 
 @dataclass(frozen=True)
 class _Delimited:
+    """The rows of delimited text. A stray quote, which would swallow rows, is an error."""
+
     path: Path
     lines: list[str]
     delimiter: str
@@ -122,7 +141,7 @@ class _Delimited:
             raise self._open_quote(start, f"seems not to be closed ({error})") from error
 
     def _joins_cells(self, lines: list[str]) -> bool:
-        """Whether a quote without a partner, unlike that of `12" ruler`, took another's."""
+        """Whether an unmatched quote paired up with the next cell's. `12" ruler` does not."""
         if "".join(lines).count('"') % 2:
             try:
                 list(
@@ -140,7 +159,7 @@ class _Delimited:
         return sum(any(map(self._is_book, cells)) for cells in rows) > 1
 
     def _is_book(self, cell: str) -> bool:
-        path = file_named(self.path, cell.strip().strip('"'))
+        path = file_in(self.path.parent, cell.strip().strip('"'))
         return path is not None and (is_book(path) or not path.suffix)
 
     def _open_quote(self, start: int, effect: str) -> CorpusError:
