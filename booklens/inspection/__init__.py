@@ -1,0 +1,1 @@
+"""Describing a corpus, its store and the installed plugins, without changing any."""
