@@ -72,8 +72,10 @@ def test_a_frames_numbers_are_never_ambiguous(small):
     [
         (pd.DataFrame({"book": PATHS}), CorpusError, 'columns={"path": HEADER}'),
         (pd.DataFrame({"path": [PATHS[0], "no.txt"]}, [4, 9]), CorpusError, "row 9: there is no"),
-        (pd.DataFrame({"path": PATHS[:1] * 2}, [0, 0]), CorpusError, "position 1: .* has the id"),
+        (pd.DataFrame({"path": PATHS[:1] * 2}, [0, 0]), CorpusError, r"iloc\[1]: .* has the id"),
         (pd.DataFrame([[PATHS[0], 1, 2]], columns=["path", "n", "n"]), CorpusError, "2 columns"),
+        (pd.DataFrame({"text": ["Rain.", None], "n": 1}), CorpusError, "row 1: it has no text"),
+        (pd.DataFrame({"text": PATHS}), CorpusError, "Call the column 'path'"),
         (pd.DataFrame({"path": []}), UsageError, "no books in the DataFrame"),
         (pd.DataFrame(), UsageError, "no books in the DataFrame"),
         (pd.Series(PATHS), UsageError, "not a pandas.Series"),
@@ -148,6 +150,21 @@ def test_a_frame_scores_as_its_folder_does(extracted):
     ours, theirs = (booklens.fuse(each, plugins="unigram").result for each in (corpus, extracted))
     assert ours.scores == theirs.scores
     assert booklens.check(corpus).store["unigram"]["current"] == 120
+
+
+def test_texts_give_what_their_files_do(small):
+    texts = [(small / path).read_text() for path in PATHS]
+    frame = pd.DataFrame({"text": texts, "filename": "gone.txt"}, [3, 5, 6, 8])
+    corpus = Corpus(frame, folder=small)
+    assert [record.id for record in corpus] == ["3", "5", "6", "8"]
+    assert described(Corpus(corpus.to_frame())) == described(corpus)
+    booklens.extract(corpus, "unigram", isolate=False)
+    (table,) = booklens.export(corpus, out=small / "texts.csv")
+    expected = booklens.features([small / path for path in PATHS], "unigram")
+    np.testing.assert_array_equal(pd.read_csv(table, index_col="id"), expected)
+    frame.loc[5, "text"] += "The end."
+    done = booklens.extract(Corpus(frame, folder=small), "unigram", isolate=False)
+    assert done.modalities["unigram"].extracted == 1
 
 
 def test_pruning_and_frames_cost_no_book_its_values(small):

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Self
 from booklens.corpus.folders import read_folder
 from booklens.corpus.frames import sheet_of
 from booklens.corpus.manifest import read_manifest, records_of
-from booklens.corpus.metadata import metadata_of
+from booklens.corpus.metadata import has_texts, metadata_of
 from booklens.corpus.record import Record, plain_name
 from booklens.corpus.split import DrawnTests, Surveyor
 from booklens.corpus.study import read_study
@@ -49,7 +49,8 @@ class Corpus:
     """The books of a folder, a manifest or a DataFrame, with their genres, ratings and labels.
 
     Args:
-        path: a folder, a manifest, or a pandas DataFrame, which is read as a manifest is.
+        path: a folder, a manifest, or a pandas DataFrame, which is read as a manifest is. A
+            DataFrame may have the books themselves in a column `text`, in place of `path`.
         columns: the manifest's own names for our columns, as in `{"path": "Filename"}`.
         folder: for a DataFrame, where its relative paths start, and where its `booklens.toml`
             and its store are. By default the current folder.
@@ -167,7 +168,8 @@ class Corpus:
         import pandas as pd
 
         ids = pd.Index([record.id for record in self.records], name="id")
-        return pd.DataFrame(metadata_of(self.records), ids)
+        wanted = ["text", "all"] if has_texts(self.records) else ["all"]
+        return pd.DataFrame(metadata_of(self.records, wanted), ids)
 
     def __iter__(self) -> Iterator[Record]:
         return iter(self.records)

@@ -14,6 +14,8 @@ if TYPE_CHECKING:
 
 
 class _FrameSheet(Sheet):
+    may_hold_texts = True
+
     def file(self, cell: str) -> Path | None:
         """A path may also start with the folder itself, as those of `Corpus.to_frame` do."""
         if path := super().file(cell):
@@ -41,7 +43,7 @@ def sheet_of(frame: object, folder: Path) -> Sheet:
     columns += frame.items()
     names = list(map(str, index))
     if len(set(names)) < len(names):
-        names = [f"at position {at}" for at in range(len(names))]
+        names = [f"iloc[{at}]" for at in range(len(names))]
     rows = zip(names, *(_cells(column) for _, column in columns), strict=True)
     filled = {name: cells for name, *cells in rows if any(cells)}
     return _FrameSheet("the DataFrame", folder, [_header(name) for name, _ in columns], filled)

@@ -128,7 +128,8 @@ def _synonym(sheet: Sheet, ours: str, free: Mapping[str, Cells]) -> str:
     ]
     fitting = [header for header in named if _fits(sheet, ours, header, free[header])]
     if not fitting:
-        return named[0] if named and ours == "path" else ""
+        is_needed = ours == "path" and not (sheet.may_hold_texts and "text" in free)
+        return named[0] if named and is_needed else ""  # its missing files are then listed
     first, *others = fitting
     if not (rivals := [header for header in others if free[header] != free[first]]):
         return first

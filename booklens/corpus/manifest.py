@@ -1,5 +1,6 @@
 """A manifest: a table with a row for each book."""
 
+import os
 import re
 from collections import defaultdict
 from collections.abc import Callable, Mapping, Sequence
@@ -14,6 +15,7 @@ from booklens.corpus.headers import ROLE_OF_SYNONYM, named_columns
 from booklens.corpus.numerals import AmbiguityError, numerals_in, read_numbers
 from booklens.corpus.record import LIKED_FROM, Record, plain_id, plain_name
 from booklens.corpus.sheets import Sheet, read_sheet
+from booklens.corpus.texts import TextSource
 from booklens.errors import CorpusError, some
 from booklens.progress import notes
 from booklens.reading.covers import covers_in
@@ -37,7 +39,7 @@ def records_of(sheet: Sheet, headers: Mapping[str, str]) -> list[Record]:
     if not sheet.rows:
         return []
     columns = named_columns(sheet, headers)
-    if "path" not in columns.cells:
+    if "path" not in columns.cells and not (sheet.may_hold_texts and "text" in columns.cells):
         raise CorpusError(
             f"There is no column of book files in {sheet.name}. Name it 'path', or say which it "
             f"is with {sheet.column_option('path')}."
@@ -81,7 +83,7 @@ def _whole_numbers(sheet: Sheet, columns: Columns) -> dict[str, Sequence[str]]:
             mended[name] = cells = ["" if is_blank(cell) else cell for cell in cells]
         if not any("." in cell or "," in cell for cell in cells):
             continue
-        pairs = zip(cells, columns.cells["path"], strict=True)
+        pairs = zip(cells, columns.cells.get("path", [""] * len(cells)), strict=True)
         typed = (c for c, file in pairs if name != "id" or c != PureWindowsPath(file).stem)
         try:
             numerals = numerals_in(filter(_FORMATTED.fullmatch, typed))
@@ -108,8 +110,10 @@ class _RowReader:
         self._row, self._cells = row, cells
         if is_too_long:
             self._fault("it has more cells than the header. Put quotes around a cell with a comma")
-        if not cells["path"]:
-            self._fault("it has no path")
+        if not cells[key := "path" if "path" in cells else "text"]:
+            self._fault(f"it has no {key}")
+        elif key == "text" and self._sheet.file(cells[key]):
+            self._fault("its text is a file's name. Call the column 'path'")
         path = self._file("path")
         cover = self._file("cover")
         if path and not cover:
@@ -121,9 +125,14 @@ class _RowReader:
         self._cell("fold")
         title = "" if spreadsheet_error(title := cells.get("title", "")) else title
         author = "" if is_blank(author := self._cell("author")) else author
+        about = cover, " ".join(title.split()), " ".join(author.split())
+        if key == "text":
+            source: Source = TextSource(Path(os.devnull), *about, cells[key])
+        else:
+            source = Source(path or Path(), *about)
         return Record(
-            id=self._unique_id(path),
-            source=Source(path or Path(), cover, " ".join(title.split()), " ".join(author.split())),
+            id=self._unique_id(row if key == "text" else source.path.stem),
+            source=source,
             genre="" if is_blank(genre := self._cell("genre")) else plain_name(genre),
             rating=rating,
             label=label,
@@ -197,13 +206,13 @@ class _RowReader:
             self._fault(f"there is no file {text!r}")
         return path
 
-    def _unique_id(self, path: Path | None) -> str:
-        stem = path.stem if path else ""
-        book_id = plain_id(str(self._cell("id") or stem))
-        if book_id != stem and _ROUNDED.fullmatch(book_id):
+    def _unique_id(self, default: str) -> str:
+        book_id = plain_id(str(self._cell("id") or default))
+        if book_id != default and _ROUNDED.fullmatch(book_id):
             self._wrong("id", "was rounded by a spreadsheet. Format the column as text")
             return book_id
-        here = f"row {self._row} ({self._cells['path']})"
+        file = self._cells.get("path")
+        here = f"row {self._row} ({file})" if file else f"row {self._row}"
         if book_id and (first := self._first_with_id.setdefault(book_id, here)) != here:
-            self._fault(f"{self._cells['path']} has the id {book_id!r}, as {first} does")
+            self._fault(f"{file or 'it'} has the id {book_id!r}, as {first} does")
         return book_id

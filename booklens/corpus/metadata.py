@@ -8,6 +8,7 @@ from booklens.corpus.columns import Columns
 from booklens.corpus.headers import ROLES
 from booklens.corpus.numerals import Numeral
 from booklens.corpus.record import Record, plain_name
+from booklens.corpus.texts import TextSource
 from booklens.errors import CorpusError, unknown
 from booklens.progress import notes
 
@@ -31,13 +32,14 @@ _BOOLEANS = {"true": True, "false": False}
 _CODE = re.compile(r"0\d+|\d{16,}")
 
 
-def metadata_of(records: Sequence[Record], wanted: Iterable[str] = ("all",)) -> Metadata:
+def metadata_of(records: Sequence[Record], wanted: Iterable[str]) -> Metadata:
     """Columns by name, with None for a blank. "all" is ours, and then the manifest's others."""
     manifest = Columns.of(records) if records else Columns({})
     headers = {plain_name(name): name for name in _ALWAYS}
     for name in manifest.cells:
         headers.setdefault(name, name if name in ROLES else manifest.spellings.get(name, name))
-    every = [name for name in headers if _role(manifest, name) == name]
+    left_out = ("path", "text") if has_texts(records) else ()
+    every = [name for name in headers if _role(manifest, name) == name and name not in left_out]
     metadata = {}
     for typed in wanted:
         if (asked := plain_name(typed)) not in (*headers, "all", "id"):
@@ -46,6 +48,11 @@ def metadata_of(records: Sequence[Record], wanted: Iterable[str] = ("all",)) -> 
             if name != "id":  # every table has the ids already
                 metadata[headers[name]] = _column(records, manifest, name)
     return metadata
+
+
+def has_texts(records: Sequence[Record]) -> bool:
+    """Whether the books came as a column of texts, in place of paths."""
+    return any(isinstance(record.source, TextSource) for record in records[:1])
 
 
 def _role(manifest: Columns, name: str) -> str:

@@ -11,6 +11,7 @@ from contextlib import suppress
 from dataclasses import dataclass
 from itertools import islice
 from pathlib import Path
+from typing import ClassVar
 
 from booklens.corpus.cells import Uncomputed
 from booklens.corpus.record import plain_name
@@ -31,12 +32,14 @@ class Sheet:
         folder: where its relative paths start.
         header: as it was typed.
         rows: those that are not empty, by what messages call them: in a file, their numbers.
+        may_hold_texts: whether a column `text` can take the place of `path`.
     """
 
     name: str
     folder: Path
     header: list[str]
     rows: dict[str, list[str]]
+    may_hold_texts: ClassVar[bool] = False
 
     def column(self, at: int) -> tuple[str, ...]:
         return tuple(row[at] if at < len(row) else "" for row in self.rows.values())
