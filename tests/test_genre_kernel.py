@@ -8,8 +8,8 @@ from sklearn.preprocessing import KernelCenterer
 import booklens
 from booklens import Input, Outcomes
 from booklens.fusion.methods.genre_kernel import GenreKernel
-from booklens.fusion.solvers.kernel_weights import Evidence
-from booklens.fusion.solvers.kernels import Kernel, predicted
+from booklens.fusion.solvers.kernel_weights import MarginalLikelihood
+from booklens.fusion.solvers.kernels import Kernel, kernel_outputs
 from booklens.scoring.metrics import calibration_error
 
 TRAIN, TEST = np.arange(300), np.arange(300, 2300)
@@ -44,12 +44,12 @@ def answer(inputs, outcomes):
 def test_the_gradient_is_that_of_the_loss():
     random = np.random.default_rng(0)
     rows = random.normal(size=(2, 30, 4))
-    evidence = Evidence(
+    likelihood = MarginalLikelihood(
         rows @ rows.transpose(0, 2, 1), random.integers(0, 3, 30), 3, random.normal(size=(30, 2))
     )
-    at = evidence.start() + random.normal(0, 0.3, len(evidence.start()))
-    numeric = optimize.approx_fprime(at, lambda parameters: evidence.loss(parameters)[0], 1e-6)
-    np.testing.assert_allclose(evidence.loss(at)[1], numeric, atol=1e-4)
+    at = likelihood.start() + random.normal(0, 0.3, len(likelihood.start()))
+    numeric = optimize.approx_fprime(at, lambda parameters: likelihood.loss(parameters)[0], 1e-6)
+    np.testing.assert_allclose(likelihood.loss(at)[1], numeric, atol=1e-4)
 
 
 @pytest.mark.parametrize("radial", [False, True])
@@ -66,7 +66,7 @@ def test_a_predictor_is_scikit_learns_centred_kernel_times_the_dual(radial):
     )
     centre = KernelCenterer().fit(known)
     expected = centre.transform(across) @ dual / centre.transform(known).diagonal().mean()
-    found = predicted(Kernel(whole(train), radial).predictor(dual), whole(new))
+    found = kernel_outputs(Kernel(whole(train), radial).predictor(dual), whole(new))
     np.testing.assert_allclose(found, expected, atol=1e-4)
 
 

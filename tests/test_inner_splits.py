@@ -7,7 +7,7 @@ import pytest
 from sklearn.metrics import adjusted_rand_score
 
 from booklens import Input, Outcomes
-from booklens.fusion.methods import genre_kernel
+from booklens.fusion.solvers.exact import leave_group_out
 from booklens.plugin.registry import registry
 from booklens.splits.folds import grouped_folds, splits, stratified_folds
 
@@ -77,7 +77,7 @@ def test_the_closed_form_is_a_fit_without_each_group():
     random = np.random.default_rng(0)
     rows, outputs = random.normal(size=(20, 30)), random.normal(size=(20, 2))
     groups, covariance = random.integers(0, 12, 20), rows @ rows.T + np.eye(20)
-    found = genre_kernel.leave_group_out(np.linalg.inv(covariance), outputs, groups)
+    found = leave_group_out(np.linalg.inv(covariance), outputs, groups)
     covariance += 1e7  # an intercept that is free
     for train, held in splits(groups):
         dual = np.linalg.solve(covariance[np.ix_(train, train)], outputs[train])

@@ -9,11 +9,12 @@ from scipy import sparse
 import booklens
 from booklens.extraction import columns, run
 from booklens.fusion import fitting
-from booklens.fusion.methods import genre_kernel, svm
-from booklens.fusion.solvers import out_of_core, span, streaming
-from booklens.fusion.solvers.svm import one_against_rest
+from booklens.fusion.solvers import dual_ascent, out_of_core, span, streaming
+from booklens.fusion.solvers.svm import primal_weights, svm_path
+from booklens.plugin.encoder import Outcomes
 from booklens.plugin.method import Input
 from booklens.store.store import Store
+from booklens.targets.losses import SquaredEpsilonInsensitive, SquaredHinge
 
 
 def problem(seed, books=40):
@@ -31,15 +32,15 @@ def problem(seed, books=40):
     ]
     return (
         random,
-        list(map(streaming.Centred, inputs)),
+        list(map(dual_ascent.CentredInput, inputs)),
         [*(r @ r.T for r in rows), np.ones((books, books))],
     )
 
 
 @pytest.fixture
 def patient(monkeypatch):
-    monkeypatch.setattr(streaming, "_TOLERANCE", 1e-6)
-    monkeypatch.setattr(streaming, "_MOST_PASSES", 2000)
+    monkeypatch.setattr(dual_ascent, "_TOLERANCE", 1e-6)
+    monkeypatch.setattr(dual_ascent, "_MOST_PASSES", 2000)
 
 
 @pytest.mark.parametrize("seed", range(3))
@@ -48,16 +49,29 @@ def test_the_streaming_solver_reaches_the_exact_answers(patient, seed):
     groups, weights, targets = np.arange(40) % 3, random.random((3, 4)), random.normal(size=(40, 2))
     same = np.equal.outer(groups, groups)
     covariance = sum(k * (w[-1] + same * w[groups]) for k, w in zip(kernels, weights, strict=True))
-    dual, fitted = streaming.solve(parts, weights, groups, targets, np.full((40, 2), 0.5))
+    dual, fitted = dual_ascent.solve(
+        parts, weights, groups, targets, targets, np.full((40, 2), 0.5)
+    )
     np.testing.assert_allclose(
         dual, np.linalg.solve(covariance + 0.5 * np.eye(40), targets), atol=1e-3
     )
     np.testing.assert_allclose(fitted, covariance @ dual, atol=1e-3)
 
     inputs = {str(at): part.encoded for at, part in enumerate(parts)}
-    for classes in (groups, groups % 2):
-        (exact,) = one_against_rest(sum(kernels), classes, True, [2.0])
-        np.testing.assert_allclose(svm._streamed(inputs, classes, True, 2.0), exact, atol=1e-3)
+    three, two = (
+        Outcomes(labels, targets[:, 0], groups, groups, 3) for labels in (groups, groups % 2)
+    )
+    for loss in (
+        SquaredHinge(three, multitask=False, balanced=True),
+        SquaredHinge(two, multitask=False, balanced=True),
+        SquaredEpsilonInsensitive(two, False, targets[:, :1], 0.0),
+        SquaredEpsilonInsensitive(two, True, targets[:, :1], 0.5),
+    ):
+        exact = primal_weights(inputs, *svm_path(sum(kernels), loss, [2.0]), centred=True)
+        found = streaming.StreamingSolver().svm(inputs, loss, [2.0])
+        np.testing.assert_allclose(found["intercept"], exact["intercept"], atol=1e-3)
+        for name, part in exact["inputs"].items():
+            np.testing.assert_allclose(found["inputs"][name]["weights"], part["weights"], atol=1e-3)
 
 
 @settings(max_examples=25)
@@ -85,8 +99,7 @@ def test_many_books_stream_by_themselves_and_score_alike(extracted, monkeypatch,
         (columns, "MOST_BOOKS_AT_ONCE"),
         (fitting, "_BOOKS_TO_FIT_ON"),
         (span, "LANDMARKS"),
-        (svm, "SAMPLE_BOOKS"),
-        (genre_kernel, "SAMPLE_BOOKS"),
+        (streaming, "SAMPLE_BOOKS"),
     ):
         monkeypatch.setattr(module, name, 70)
     spilled, mapped = [], out_of_core._mapped

@@ -9,12 +9,13 @@ from sklearn.metrics import roc_auc_score
 from sklearn.svm import LinearSVC
 
 from booklens import Input, Outcomes, Sequence
-from booklens.fusion.methods.networks import GenreAwareAttention, Shape
+from booklens.fusion.methods.networks import GenreAwareAttention, NetworkSpec
 from booklens.fusion.methods.papers import GenreAttention
 from booklens.fusion.solvers import gram
 from booklens.fusion.solvers.span import span
-from booklens.fusion.solvers.svm import one_against_rest
+from booklens.fusion.solvers.svm import svm_path
 from booklens.plugin.registry import registry
+from booklens.targets.losses import SquaredHinge
 
 
 def whole(values):
@@ -50,7 +51,8 @@ def test_the_span_is_a_rotation_of_the_centred_books(wide):
 def test_the_svm_is_liblinears(wide, classes, balanced):
     labels = np.minimum(np.random.default_rng(1).integers(0, classes + 2, 60), classes - 1)
     kernel, costs = gram.gram(whole(wide)) + 1, [0.001, 0.1, 10]
-    for cost, dual in zip(costs, one_against_rest(kernel, labels, balanced, costs), strict=True):
+    loss = SquaredHinge(outcomes_of(labels, labels * 0), False, balanced)
+    for cost, dual in zip(costs, svm_path(kernel, loss, costs), strict=True):
         weights = "balanced" if balanced else None
         reference = LinearSVC(
             C=cost, class_weight=weights, tol=1e-8, max_iter=10**5, random_state=0
@@ -69,7 +71,7 @@ def selu(x):
 def test_the_network_is_the_papers_equations(concat_genre):
     torch.manual_seed(0)
     network = (
-        GenreAwareAttention(Shape([3, 5, 2], 4, 6, 1, 0.5, concat_genre))
+        GenreAwareAttention(NetworkSpec([3, 5, 2], 4, 6, 1, 0.5, concat_genre))
         .eval()
         .requires_grad_(False)
     )

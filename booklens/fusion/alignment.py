@@ -13,13 +13,13 @@ from booklens.arrays import Floats, Indices, evenly_spaced
 from booklens.fusion.solvers.gram import centred, gram, mapped_back, mean_row
 from booklens.plugin.encoder import Matrix, Outcomes, State
 from booklens.plugin.method import Input
-from booklens.targets.calibration import soft_labels
+from booklens.targets.heads import head_for
 
 Fit = tuple[Matrix, Indices]  # a copy's rows of its own training books, and which books those are
 
 _BOOKS_COMPARED = 200
 _LEAST_AGREEMENT = 0.9
-_SIDE_WEIGHT = 0.1  # a genre is the easier to tell, and its scores would drown the label's
+_SIDE_WEIGHT = 0.1  # a genre is the easier to tell, and its scores would drown the outcome's
 
 
 def columns_agree(fits: Sequence[Fit]) -> bool:
@@ -74,13 +74,9 @@ def read_out(rows: Matrix, readout: State | None) -> Matrix:
 
 
 def _scores(outcomes: Outcomes) -> Floats:
-    """The label, and the side task's class if there are several."""
-    main = soft_labels(outcomes)[:, None] if outcomes.class_count == 2 else _hot(outcomes.labels)
+    """The outcome, and the side task's class if there are several."""
+    main, side = head_for(outcomes).targets, outcomes.side[:, None] == np.unique(outcomes.side)
     scores = main / (np.sqrt(main.var(0).sum()) or 1.0)
-    if (side := _hot(outcomes.side)).shape[1] == 1:
+    if side.shape[1] == 1:
         return np.asarray(scores)
     return np.hstack([scores, side * _SIDE_WEIGHT / np.sqrt(side.var(0).sum())])
-
-
-def _hot(classes: Indices) -> Floats:
-    return np.asarray(classes[:, None] == np.unique(classes), float)

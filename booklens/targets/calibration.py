@@ -1,93 +1,108 @@
-"""From a method's raw outputs to probabilities."""
+"""Calibration: from a method's outputs on held-out books to probabilities and intervals.
+
+Each way of scaling gives the `slope` and `intercepts` that turn outputs into logits.
+"""
+
+from collections.abc import Callable
 
 import numpy as np
 import scipy
 
-from booklens.arrays import Floats, Indices
-from booklens.errors import TrainingError
-from booklens.plugin.encoder import Outcomes, State
-from booklens.scoring.influence import placements
+from booklens.arrays import Floats, Indices, evenly_spaced
+from booklens.plugin.encoder import State
 from booklens.scoring.metrics import log_loss
 
-_SOFTNESS = 0.6  # in standard deviations of the rating
+Scaling = Callable[[Floats, Indices, Floats], State]
+"""It is given held-out outputs, their books' labels, and the logits of the classes' sizes."""
+
+# Without signal, held-out outputs run against the outcome: a negative slope would learn that.
+_LEAST_SLOPE = 0.01
+_FEWEST_FOR_CONFORMAL = 39  # fewer errors have no 2.5% and 97.5% points
+_MOST_KNOTS = 1_000
 
 
 def of_logits(logits: Floats) -> Floats:
-    """One column is the log-odds of class 1; several are one for each class."""
+    """Probabilities. One column is the log-odds of class 1; several are one for each class."""
     logits = logits.astype(np.float64)
     if logits.shape[1] == 1:
         return np.asarray(scipy.special.expit(logits[:, 0]))
     return np.asarray(scipy.special.softmax(logits, axis=1))
 
 
-def check_ratings(outcomes: Outcomes, who: str) -> None:
-    if (missing := np.isnan(outcomes.ratings)).any():
-        books = "the training books" if missing.all() else "some of the training books"
-        raise TrainingError(
-            f"{who} predicts a number, and {books} have none of which their label is a cut. "
-            "Name a numeric column: --target rating."
-        )
+def calibration_of(outputs: Floats, labels: Indices, base: Floats | None = None) -> State:
+    """Platt scaling: one slope, and an intercept for each output."""
+    width = outputs.shape[1]
+    truth = np.eye(max(width, 2))[labels, -width:]
+
+    def loss(parameters: Floats) -> tuple[float, Floats]:
+        probability = of_logits(parameters[0] * outputs + parameters[1:])
+        errors = probability.reshape(truth.shape) - truth
+        gradient = np.append(np.sum(errors * outputs), errors.sum(0))
+        # A weak prior keeps the slope finite when every book is right.
+        fit = len(labels) * log_loss(labels, probability) + parameters @ parameters / 50
+        return float(fit), gradient + parameters / 25
+
+    bounds = [(_LEAST_SLOPE, None), *[(None, None)] * width]
+    best = scipy.optimize.minimize(loss, np.eye(width + 1)[0], jac=True, bounds=bounds).x
+    return {"slope": best[0], "intercepts": best[1:]}
 
 
-def rating_scale(outcomes: Outcomes, errors: Floats) -> State:
-    """What turns a predicted rating into a probability: the cut, and the typical error."""
-    highest_below = outcomes.ratings[outcomes.labels == 0].max()
-    cut = (highest_below + outcomes.ratings[outcomes.labels == 1].min()) / 2
-    return {"cut": float(cut), "error": float(np.sqrt(np.mean(errors**2))) or 1.0}
-
-
-def of_ratings(ratings: Floats, scale: State) -> Floats:
-    """The chance that the true rating is past the cut, if errors are normal."""
-    return np.asarray(scipy.special.ndtr((ratings - scale["cut"]) / scale["error"]))
-
-
-def rating_scores(outcomes: Outcomes) -> Floats | None:
-    """Ratings as normal scores, 0 at the cut, or None unless both classes have some.
-
-    Ranks make stars and sales alike. A book without a rating gets its class's mean score.
-    """
-    known, labels = np.isfinite(outcomes.ratings), outcomes.labels
-    if known.mean() < 0.5 or len(set(labels[known])) < 2:
-        return None
-    shares = np.where(known, placements(outcomes.ratings, outcomes.ratings[known]), 0.5)
-    scores = scipy.special.ndtri(shares) - scipy.special.ndtri(1 - labels[known].mean())
-    means = np.array([scores[known & (labels == label)].mean() for label in (0, 1)])
-    return np.where(known, scores, means[labels])
-
-
-def soft_labels(outcomes: Outcomes) -> Floats:
-    """From 0 to 1. A book just past the cut might have fallen short, and counts for less."""
-    scores = rating_scores(outcomes)
-    return (
-        outcomes.labels.astype(float) if scores is None else (1 + np.tanh(scores / _SOFTNESS)) / 2
+def temperature_scaling(outputs: Floats, labels: Indices, base: Floats) -> State:
+    """A slope alone, so that the predicted class stays the method's own."""
+    centred = outputs if outputs.shape[1] == 1 else outputs - outputs.mean(1, keepdims=True)
+    spread = float(np.sqrt(np.mean(centred**2))) or 1.0
+    best = scipy.optimize.minimize_scalar(
+        lambda slope: log_loss(labels, of_logits(slope * centred / spread)),
+        bounds=(_LEAST_SLOPE, 6),
     )
+    return {"slope": float(best.x / spread), "intercepts": 0.0}
 
 
-def base_logits(outcomes: Outcomes) -> Floats:
-    """What the classes' sizes alone say."""
-    logs = np.log(np.bincount(outcomes.labels, minlength=outcomes.class_count) + 0.5)
-    return np.asarray(np.diff(logs) if len(logs) == 2 else logs)
-
-
-def trust_in(logits: Floats, base: Floats, labels: Indices) -> float:
-    """The best share for held-out logits in a mean with the base ones. It never sharpens them."""
+def shrinkage(logits: Floats, labels: Indices, base: Floats) -> State:
+    """The best weighted mean of the logits and the base rates' own. It never sharpens them."""
     best = scipy.optimize.minimize_scalar(
         lambda share: log_loss(labels, of_logits(share * logits + (1 - share) * base)),
-        bounds=(0.01, 1),
+        bounds=(_LEAST_SLOPE, 1),
     )
-    return float(best.x)
+    return {"slope": float(best.x), "intercepts": (1 - best.x) * base}
 
 
-def calibration_of(outputs: Floats, labels: Indices) -> State:
-    """One slope, and an intercept for each output, that make held-out outputs into logits."""
+def no_scaling(logits: Floats, labels: Indices, base: Floats) -> State:
+    return {"slope": 1.0, "intercepts": 0.0}
 
-    def loss(parameters: Floats) -> float:
-        fit = log_loss(labels, of_logits(parameters[0] * outputs + parameters[1:]))
-        return len(labels) * fit + float(parameters @ parameters) / 50  # finite when all are right
 
-    # Without signal, left-out outputs run against the labels: a negative slope would learn that.
-    bounds = [(0.01, None), *[(None, None)] * outputs.shape[1]]
-    best = scipy.optimize.minimize(
-        loss, np.append(1.0, np.zeros(outputs.shape[1])), bounds=bounds
-    ).x
-    return {"slope": best[0], "intercepts": best[1:]}
+def residuals_of(outputs: Floats, scores: Floats) -> State:
+    """A slope from held-out outputs to standardised scores, and the errors that are left.
+
+    `errors` are 100 of their quantiles, and `ends` the two that bound a 95% conformal interval.
+    """
+    # The added 1 is a prior for a slope of 1, which counts when few books are held out.
+    slope = max(float((outputs @ scores + 1) / (outputs @ outputs + 1)), _LEAST_SLOPE)
+    errors, books = scores - slope * outputs, len(scores)
+    low, high = np.quantile(errors, [0.025, 0.975], method="weibull")
+    if books < _FEWEST_FOR_CONFORMAL:
+        reach = scipy.special.stdtrit(books, 0.975) * np.sqrt(np.mean(errors**2))
+        low, high = min(low, -reach), max(high, reach)
+    quantiles = np.quantile(errors - errors.mean(), np.linspace(0.005, 0.995, 100))
+    return {"slope": slope, "errors": quantiles, "ends": np.array([low, high])}
+
+
+def quantile_map(scores: Floats, numbers: Floats) -> State:
+    """The way back from normal scores to numbers: knots to interpolate between.
+
+    A number that several books share is a plateau, up to halfway to its neighbours. The map goes
+    on past the training range, unless such a tie shows a floor or a ceiling there. `fences` are
+    Tukey's outer ones, at which outliers are clipped before a mean is taken.
+    """
+    some = np.argsort(numbers)[evenly_spaced(len(numbers), _MOST_KNOTS)]
+    ys, firsts, counts = np.unique(numbers[some], return_index=True, return_counts=True)
+    xs, (first, third) = scores[some[firsts]], np.quantile(ys, [0.25, 0.75])
+    gaps, reach = np.r_[0, np.diff(xs), 0], 3 * (third - first)
+    share = (1 - 1 / counts) / 2
+    plateaus = np.column_stack([xs - share * gaps[:-1], xs + share * gaps[1:]]).ravel()
+    low, high = ys[0] - reach * (counts[0] == 1), ys[-1] + reach * (counts[-1] == 1)
+    return {
+        "scores": np.r_[xs[0] - 4, plateaus, xs[-1] + 4],
+        "ratings": np.r_[max(low, 0) if ys[0] >= 0 else low, ys.repeat(2), high],
+        "fences": np.clip([first - reach, third + reach], ys[0], ys[-1]),
+    }

@@ -1,7 +1,6 @@
 """The encoder of sequences."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 
 import numpy as np
 
@@ -12,7 +11,8 @@ from booklens.plugin import features
 from booklens.plugin.encoder import Encoder, Outcomes
 from booklens.plugin.options import Option
 from booklens.splits.folds import splits
-from booklens.targets.calibration import base_logits, check_ratings, trust_in
+from booklens.targets.calibration import shrinkage
+from booklens.targets.heads import Head, head_for, regression_head_for, saved_head
 
 Books = Sequence[features.Sequence]
 
@@ -40,7 +40,8 @@ class Gru(GruOptions, Encoder):
 
     def fit_transform(self, values: Books, outcomes: Outcomes | None, seed: int) -> Floats:
         assert outcomes is not None
-        self._train(values, outcomes, seed)
+        head = regression_head_for(outcomes, "The GRU") if self.regress else head_for(outcomes)
+        self._train(values, head, seed)
         states = self._states(values)
         self.state["scaling"] = scaling_of(states)
         return self._rows(states)
@@ -52,36 +53,40 @@ class Gru(GruOptions, Encoder):
     def _rows(self, states: Floats) -> Floats:
         return scaled(states, self.state["scaling"])
 
-    def _train(self, values: Books, outcomes: Outcomes, seed: int) -> None:
+    def _train(self, values: Books, head: Head, seed: int) -> None:
         from booklens.fusion import torch_state
-        from booklens.fusion.encoders.recurrent import ChunkReader, train
-        from booklens.targets.losses import Objective
+        from booklens.fusion.encoders.recurrent import ChunkGru, train
 
         check_width(values, width := values[0].values.shape[1])
-        books, mean, spread = [value.values for value in values], 0.0, 1.0
-        if self.regress:
-            check_ratings(outcomes, "The GRU")
-            mean, spread = outcomes.ratings.mean(), outcomes.ratings.std() or 1.0
-            outcomes = replace(outcomes, ratings=(outcomes.ratings - mean) / spread)
-        objective = Objective(outcomes, multitask=self.multitask, regress=self.regress)
+        books = [value.values for value in values]
+        loss = head.without_ratings().network_loss(self.multitask)
         sample = np.vstack([book[:: len(book) // _STEPS_FOR_SCALING + 1] for book in books])
         with torch_state.seeded(seed):
-            network = ChunkReader(width, objective.outputs, self)
+            network = ChunkGru(width, loss.outputs, self.hidden, self.chunk)
             network.standardise_by(scaling_of(sample))
-            train(network.to(current_device()), books, objective, self, seed)
+            train(
+                network.to(current_device()),
+                books,
+                loss,
+                seed,
+                learning_rate=self.learning_rate,
+                dropout=self.dropout,
+                epochs=self.epochs,
+                chunks_a_book=self.chunks_a_book,
+            )
         self.state = {
             "width": width,
-            "outputs": objective.outputs,
-            "main": {"outputs": objective.main, "mean": mean, "spread": spread},
+            "outputs": loss.outputs,
+            "main": {"outputs": loss.main, "mean": 0.0, "spread": 1.0},
             "weights": torch_state.weights_of(network),
         }
 
     def _states(self, values: Books) -> Floats:
         from booklens.fusion import torch_state
-        from booklens.fusion.encoders.recurrent import ChunkReader
+        from booklens.fusion.encoders.recurrent import ChunkGru
 
         with torch_state.seeded(0):
-            network = ChunkReader(self.state["width"], self.state["outputs"], self)
+            network = ChunkGru(self.state["width"], self.state["outputs"], self.hidden, self.chunk)
         torch_state.load_weights(network, self.state["weights"])
         return network.to(current_device()).book_states([value.values for value in values])
 
@@ -94,22 +99,24 @@ class GruOutputs(Gru):
 
     @property
     def is_whole_model(self) -> bool:  # type: ignore[override]
-        return not self.regress  # the regressor's probabilities need its errors on unseen books
+        return not self.regress  # the regressor's calibration needs its errors on unseen books
 
     def fit_transform(self, values: Books, outcomes: Outcomes | None, seed: int) -> Floats:
-        """A fifth of the books is held out, to see how far the logits can be trusted."""
+        """A fifth of the books is held out, to calibrate the outputs."""
         assert outcomes is not None
         if self.regress:
             return super().fit_transform(values, outcomes, seed)
         train, held = next(splits(outcomes.folds(5, np.random.default_rng(seed))))
-        self._train([values[row] for row in train], outcomes.take(train), seed)
+        self._train([values[row] for row in train], head_for(outcomes.take(train)), seed)
         check_width(values, self.state["width"])
-        states, usual = self._states(values), base_logits(outcomes)
-        trust = trust_in(self._rows(states[held]), usual, outcomes.labels[held])
-        self.state["main"] |= {"spread": trust, "mean": (1 - trust) * usual}
+        states = self._states(values)
+        outputs = self._rows(states[held])
+        self.state["calibration"] = head_for(outcomes).calibration(outputs, held, shrinkage)
         return self._rows(states)
 
     def _rows(self, states: Floats) -> Floats:
         weights, main = self.state["weights"], self.state["main"]
-        outputs = states @ weights["heads.weight"].T + weights["heads.bias"]
-        return np.asarray(outputs[:, : main["outputs"]] * main["spread"] + main["mean"])
+        outputs = (states @ weights["heads.weight"].T + weights["heads.bias"])[:, : main["outputs"]]
+        older = {"slope": main["spread"], "intercepts": main["mean"]}
+        calibration = self.state.get("calibration", older)
+        return saved_head(calibration).calibrated(calibration, outputs)

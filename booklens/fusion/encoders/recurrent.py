@@ -8,10 +8,9 @@ import torch
 from numpy.typing import NDArray
 from torch import Tensor, nn
 
-from booklens.fusion.encoders.gru import GruOptions
 from booklens.plugin.encoder import State
 from booklens.progress import bar
-from booklens.targets.losses import Objective
+from booklens.targets.losses import NetworkLoss
 
 Steps = NDArray[np.floating[Any]]
 
@@ -19,19 +18,19 @@ _BATCH = 128
 _FEWEST_BATCHES = 16  # in an epoch, so that a small corpus still gets enough updates
 
 
-class ChunkReader(nn.Module):
-    """Two GRU layers over a chunk, and from their last state the liking and the genre."""
+class ChunkGru(nn.Module):
+    """Two GRU layers over a chunk, and from their last state the outcome and the genre."""
 
     mean: Tensor
     factor: Tensor
 
-    def __init__(self, width: int, outputs: int, options: GruOptions) -> None:
+    def __init__(self, width: int, outputs: int, hidden: int, chunk: int) -> None:
         super().__init__()
-        self.chunk = options.chunk
+        self.chunk = chunk
         self.register_buffer("mean", torch.zeros(width))
         self.register_buffer("factor", torch.ones(width))
-        self.gru = nn.GRU(width, options.hidden, num_layers=2)
-        self.heads = nn.Linear(options.hidden, outputs)
+        self.gru = nn.GRU(width, hidden, num_layers=2)
+        self.heads = nn.Linear(hidden, outputs)
 
     def standardise_by(self, scaling: State) -> None:
         self.mean[:], self.factor[:] = (
@@ -53,44 +52,47 @@ class ChunkReader(nn.Module):
     def book_states(self, books: Sequence[Steps]) -> Steps:
         """Each book's mean state over all its chunks, a short last chunk counting for less."""
         chunks = [
-            (owner, book[start : start + self.chunk])
-            for owner, book in enumerate(books)
+            (row, book[start : start + self.chunk])
+            for row, book in enumerate(books)
             for start in range(0, len(book), self.chunk)
         ]
         means = np.zeros((len(books), self.gru.hidden_size))
         for start in range(0, len(chunks), 2 * _BATCH):
             batch = chunks[start : start + 2 * _BATCH]
             states = self([chunk for _, chunk in batch]).cpu().numpy()
-            for (owner, chunk), state in zip(batch, states, strict=True):
-                means[owner] += state * (len(chunk) / len(books[owner]))
+            for (row, chunk), state in zip(batch, states, strict=True):
+                means[row] += state * (len(chunk) / len(books[row]))
         return means
 
 
 def train(
-    network: ChunkReader,
+    network: ChunkGru,
     books: Sequence[Steps],
-    objective: Objective,
-    options: GruOptions,
+    loss: NetworkLoss,
     seed: int,
+    *,
+    learning_rate: float,
+    dropout: float,
+    epochs: int,
+    chunks_a_book: int,
 ) -> None:
     """Every chunk takes its book's outcome and genre."""
     random = np.random.default_rng(seed)
-    optimiser = torch.optim.Adam(network.parameters(), options.learning_rate)
+    optimiser = torch.optim.Adam(network.parameters(), learning_rate)
     lengths = np.array([len(book) for book in books])
-    drawn = np.repeat(np.arange(len(books)), options.chunks_a_book)
+    drawn = np.repeat(np.arange(len(books)), chunks_a_book)
     batches = min(max(-(-len(drawn) // _BATCH), _FEWEST_BATCHES), len(drawn))
-    with bar("Training the GRU", options.epochs * batches) as advance:
-        for _ in range(options.epochs):
+    with bar("Training the GRU", epochs * batches) as advance:
+        for _ in range(epochs):
             for rows in np.array_split(random.permutation(drawn), batches):
                 starts = random.integers(np.maximum(lengths[rows] - network.chunk, 0) + 1)
                 chunks = [
                     books[row][at : at + network.chunk]
                     for row, at in zip(rows, starts, strict=True)
                 ]
-                outputs = network.heads(nn.functional.dropout(network(chunks), options.dropout))
-                loss = objective(outputs, torch.from_numpy(rows).to(outputs.device))
+                outputs = network.heads(nn.functional.dropout(network(chunks), dropout))
                 optimiser.zero_grad()
-                loss.backward()
+                loss(outputs, torch.from_numpy(rows).to(outputs.device)).backward()
                 nn.utils.clip_grad_norm_(network.parameters(), 1.0)
                 optimiser.step()
                 advance(1)

@@ -4,7 +4,6 @@ import warnings
 from collections.abc import Iterator, Mapping
 
 import numpy as np
-from numpy.typing import NDArray
 
 from booklens.arrays import Floats, Indices
 from booklens.fusion.solvers.gram import mapped_back
@@ -13,7 +12,8 @@ from booklens.plugin.method import Input, Method, Prediction
 from booklens.plugin.options import Option
 from booklens.plugin.papers import PAPER_2017
 from booklens.splits.folds import splits
-from booklens.targets import calibration
+from booklens.targets.calibration import no_scaling
+from booklens.targets.heads import ThresholdHead, predicted, regression_head_for
 
 L1_RATIOS = (0.01, 0.05, 0.25, 0.5, 0.75, 0.95, 0.99)
 _PENALTIES = np.geomspace(1, 0.002, 10)  # as shares of the least one that leaves no feature
@@ -24,11 +24,12 @@ class ElasticNet(Method):
 
     citation = PAPER_2017
     name = "elastic-net"
+    targets = ("binary", "regression")
     features = Option(1000, "Solve over this many features, those that would enter first", least=1)
 
     def fit(self, inputs: Mapping[str, Input], outcomes: Outcomes, seed: int) -> None:
-        calibration.check_ratings(outcomes, self.name)
-        ratings = outcomes.ratings
+        head, everyone = regression_head_for(outcomes, self.name), np.arange(len(outcomes))
+        ratings = head.targets[:, 0]
         held_out = np.empty((len(L1_RATIOS), len(_PENALTIES), len(ratings)))
         for train, held in splits(outcomes.folds(3, np.random.default_rng(seed))):
             table = _table(inputs, self._screened(inputs, ratings, train))
@@ -37,16 +38,16 @@ class ElasticNet(Method):
                     path(table[train], ratings[train], ratio)
                 ):
                     held_out[at, step, held] = table[held] @ weights + intercept
-        errors = held_out - ratings
-        at, step = map(int, np.unravel_index(np.argmin((errors**2).mean(2)), errors.shape[:2]))
-        chosen = self._screened(inputs, ratings, np.arange(len(ratings)))
+        errors = ((held_out - ratings) ** 2).mean(2)
+        at, step = map(int, np.unravel_index(errors.argmin(), errors.shape))
+        chosen = self._screened(inputs, ratings, everyone)
         weights, intercept = list(path(_table(inputs, chosen), ratings, L1_RATIOS[at]))[step]
         self.state = {
             "l1_ratio": L1_RATIOS[at],
             "chosen": chosen,
             "weights": weights,
             "intercept": intercept,
-            "scale": calibration.rating_scale(outcomes, errors[at, step]),
+            "scale": head.calibration(held_out[at, step, :, None], everyone, no_scaling),
         }
 
     def _screened(self, inputs: Mapping[str, Input], ratings: Floats, rows: Indices) -> State:
@@ -68,11 +69,10 @@ class ElasticNet(Method):
             for name, mask in zip(inputs, np.split(kept, ends[:-1]), strict=True)
         }
 
-    def predict(self, inputs: Mapping[str, Input], genres: NDArray[np.int64]) -> Prediction:
-        rating = (
-            _table(inputs, self.state["chosen"]) @ self.state["weights"] + self.state["intercept"]
-        )
-        return Prediction(calibration.of_ratings(rating, self.state["scale"]), rating=rating)
+    def predict(self, inputs: Mapping[str, Input], genres: Indices) -> Prediction:
+        state = self.state
+        outputs = _table(inputs, state["chosen"]) @ state["weights"] + state["intercept"]
+        return predicted(state["scale"], outputs[:, None], ThresholdHead)
 
 
 def _table(inputs: Mapping[str, Input], chosen: Mapping[str, Mapping[str, Floats]]) -> Floats:

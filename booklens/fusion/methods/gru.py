@@ -4,14 +4,20 @@ from collections.abc import Mapping
 from typing import Any, ClassVar
 
 import numpy as np
-from numpy.typing import NDArray
 
-from booklens.arrays import Floats
+from booklens.arrays import Floats, Indices
 from booklens.fusion.encoders.gru import GruOptions, GruOutputs
 from booklens.plugin.encoder import Encoder, Outcomes
 from booklens.plugin.method import Input, Method, Prediction
 from booklens.plugin.papers import PAPER_2017
-from booklens.targets import calibration
+from booklens.targets.calibration import no_scaling
+from booklens.targets.heads import (
+    ThresholdHead,
+    head_for,
+    predicted,
+    regression_head_for,
+    saved_head,
+)
 
 
 class SingleTaskGru(GruOptions, Method):
@@ -20,6 +26,7 @@ class SingleTaskGru(GruOptions, Method):
     citation = PAPER_2017
     name = "gru-st"
     kinds = ("sequence",)
+    targets: tuple[str, ...] = ("binary", "multiclass", "regression")
     search_space: ClassVar[Mapping[str, Any]] = {
         "learning_rate": (0.0003, 0.001, 0.003, 0.01),
         "dropout": (0.0, 0.2, 0.5),
@@ -31,7 +38,8 @@ class SingleTaskGru(GruOptions, Method):
         return GruOutputs(**self.options, **self.task)
 
     def fit(self, inputs: Mapping[str, Input], outcomes: Outcomes, seed: int) -> None:
-        self.state = {"means": {name: each.values.mean(0) for name, each in inputs.items()}}
+        head = head_for(outcomes)
+        self.state = {"kind": head.kind, "means": dict.fromkeys(inputs, head.prior())}
 
     def _outputs(self, inputs: Mapping[str, Input]) -> Floats:
         means = self.state["means"]
@@ -40,8 +48,8 @@ class SingleTaskGru(GruOptions, Method):
         ]
         return np.asarray(np.mean(rows, axis=0, dtype=np.float64))
 
-    def predict(self, inputs: Mapping[str, Input], genres: NDArray[np.int64]) -> Prediction:
-        return Prediction(calibration.of_logits(self._outputs(inputs)))
+    def predict(self, inputs: Mapping[str, Input], genres: Indices) -> Prediction:
+        return saved_head(self.state).prediction(self._outputs(inputs))
 
 
 class MultitaskGru(SingleTaskGru):
@@ -55,13 +63,14 @@ class GruRegressor(SingleTaskGru):
     """The GRU alone, trained on the rating and the genre together."""
 
     name = "gru-regressor"
+    targets = ("binary", "regression")
     task: ClassVar[dict[str, bool]] = {"multitask": True, "regress": True}
 
     def fit(self, inputs: Mapping[str, Input], outcomes: Outcomes, seed: int) -> None:
-        super().fit(inputs, outcomes, seed)
-        errors = self._outputs(inputs)[:, 0] - outcomes.ratings
-        self.state["scale"] = calibration.rating_scale(outcomes, errors)
+        head, rows = regression_head_for(outcomes, self.name), np.arange(len(outcomes))
+        self.state = {"means": {name: each.values.mean(0) for name, each in inputs.items()}}
+        # The encoder was cross-fitted, so every book's output is a held-out one.
+        self.state["scale"] = head.calibration(self._outputs(inputs), rows, no_scaling)
 
-    def predict(self, inputs: Mapping[str, Input], genres: NDArray[np.int64]) -> Prediction:
-        rating = self._outputs(inputs)[:, 0]
-        return Prediction(calibration.of_ratings(rating, self.state["scale"]), rating=rating)
+    def predict(self, inputs: Mapping[str, Input], genres: Indices) -> Prediction:
+        return predicted(self.state["scale"], self._outputs(inputs), ThresholdHead)

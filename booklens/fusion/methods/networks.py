@@ -1,7 +1,7 @@
 """The networks of Maharjan, Montes, González and Solorio (EMNLP 2018), under the paper's names.
 
 `FusionNetwork` holds equations 1 and 5, which they all share, and `GenreAwareAttention` equations
-2 to 4. Equation 6, the loss, is in `fusion.losses`.
+2 to 4. Equation 6, the loss, is in `targets.losses`.
 """
 
 from collections.abc import Sequence
@@ -15,7 +15,7 @@ _BILINEAR_FORMS = 8  # the paper's k
 
 
 @dataclass(frozen=True)
-class Shape:
+class NetworkSpec:
     widths: Sequence[int]
     genres: int
     hidden: int
@@ -35,20 +35,20 @@ class _FirstLayer(nn.Linear):
 class FusionNetwork(nn.Module):
     activation = staticmethod(selu)
 
-    def __init__(self, shape: Shape, combined_width: int | None = None) -> None:
+    def __init__(self, spec: NetworkSpec, combined_width: int | None = None) -> None:
         super().__init__()
-        self.concat_genre = shape.concat_genre
-        self.genre = nn.Embedding(shape.genres, shape.genres)
-        nn.init.orthogonal_(self.genre.weight, gain=shape.genres**0.5)
-        self.W_h = nn.ModuleList(_FirstLayer(width, shape.hidden) for width in shape.widths)
-        width = (combined_width or shape.hidden) + shape.genres * shape.concat_genre
-        self.W_c = nn.Linear(width, shape.outputs)
-        self.dropout = nn.Dropout(shape.dropout)
+        self.concat_genre = spec.concat_genre
+        self.genre = nn.Embedding(spec.genres, spec.genres)
+        nn.init.orthogonal_(self.genre.weight, gain=spec.genres**0.5)
+        self.W_h = nn.ModuleList(_FirstLayer(width, spec.hidden) for width in spec.widths)
+        width = (combined_width or spec.hidden) + spec.genres * spec.concat_genre
+        self.W_c = nn.Linear(width, spec.outputs)
+        self.dropout = nn.Dropout(spec.dropout)
 
     def forward(
         self, x: Sequence[Tensor], present: Tensor, genre: Tensor
     ) -> tuple[Tensor, Tensor | None]:
-        """Each book's logits, and its attention over the modalities if there is any."""
+        """Each book's outputs, and its attention over the modalities if there is any."""
         g = self.genre(genre)
         h = torch.stack(
             [self.activation(W(x_i)) for W, x_i in zip(self.W_h, x, strict=True)], 1
@@ -70,11 +70,11 @@ class FusionNetwork(nn.Module):
 
 
 class GenreAwareAttention(FusionNetwork):
-    def __init__(self, shape: Shape) -> None:
-        super().__init__(shape)
-        self.W_a = nn.Linear(shape.hidden, shape.hidden)
-        self.W_g = nn.Linear(shape.genres, shape.hidden, bias=False)
-        self.v = nn.Linear(shape.hidden, 1, bias=False)
+    def __init__(self, spec: NetworkSpec) -> None:
+        super().__init__(spec)
+        self.W_a = nn.Linear(spec.hidden, spec.hidden)
+        self.W_g = nn.Linear(spec.genres, spec.hidden, bias=False)
+        self.v = nn.Linear(spec.hidden, 1, bias=False)
 
     def combine(self, h: Tensor, present: Tensor, g: Tensor) -> tuple[Tensor, Tensor]:
         score = self.v(selu(self.W_a(h) + self.W_g(g)[:, None])).squeeze(-1)  # (4)
@@ -82,46 +82,46 @@ class GenreAwareAttention(FusionNetwork):
         return (alpha[..., None] * h).sum(dim=1), alpha  # (2)
 
 
-class Attention(GenreAwareAttention):
+class AttentionNetwork(GenreAwareAttention):
     """Equation 4 without its genre term."""
 
     def combine(self, h: Tensor, present: Tensor, g: Tensor) -> tuple[Tensor, Tensor]:
         return super().combine(h, present, torch.zeros_like(g))
 
 
-class AveragePooling(FusionNetwork):
+class AveragePoolingNetwork(FusionNetwork):
     def combine(self, h: Tensor, present: Tensor, g: Tensor) -> tuple[Tensor, None]:
         return h.sum(dim=1) / present.sum(dim=1, keepdim=True).clamp(min=1), None
 
 
-class Concatenation(FusionNetwork):
-    def __init__(self, shape: Shape) -> None:
-        super().__init__(shape, len(shape.widths) * shape.hidden)
+class ConcatenationNetwork(FusionNetwork):
+    def __init__(self, spec: NetworkSpec) -> None:
+        super().__init__(spec, len(spec.widths) * spec.hidden)
 
     def combine(self, h: Tensor, present: Tensor, g: Tensor) -> tuple[Tensor, None]:
         return h.flatten(1), None
 
 
-class CoverNetwork(Concatenation):
+class CoverMlp(ConcatenationNetwork):
     activation = staticmethod(relu)
 
-    def __init__(self, shape: Shape) -> None:
-        super().__init__(shape)
-        # With zero weights the bias alone decides, and a ReLU that starts shut gets no gradient.
+    def __init__(self, spec: NetworkSpec) -> None:
+        super().__init__(spec)
+        # With zero weights the bias alone decides, and a ReLU that starts at zero gets no gradient.
         for layer in self.W_h:
             assert isinstance(layer, nn.Linear)
             nn.init.constant_(layer.bias, 0.1)
 
 
-class Bilinear(FusionNetwork):
+class BilinearNetwork(FusionNetwork):
     """h_i' W_b h_j + b_b for every pair of modalities, side by side."""
 
-    def __init__(self, shape: Shape) -> None:
-        pairs = torch.triu_indices(len(shape.widths), len(shape.widths), 1)
-        super().__init__(shape, pairs.shape[1] * _BILINEAR_FORMS)
+    def __init__(self, spec: NetworkSpec) -> None:
+        pairs = torch.triu_indices(len(spec.widths), len(spec.widths), 1)
+        super().__init__(spec, pairs.shape[1] * _BILINEAR_FORMS)
         self.i, self.j = pairs[0], pairs[1]
         self.W_b = nn.Parameter(
-            torch.randn(_BILINEAR_FORMS, shape.hidden, shape.hidden) / shape.hidden
+            torch.randn(_BILINEAR_FORMS, spec.hidden, spec.hidden) / spec.hidden
         )
         self.b_b = nn.Parameter(torch.zeros(_BILINEAR_FORMS))
 

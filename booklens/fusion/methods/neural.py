@@ -7,19 +7,20 @@ from itertools import islice
 from typing import TYPE_CHECKING, Any, ClassVar
 
 import numpy as np
-from numpy.typing import NDArray
 
 from booklens.arrays import Floats, Indices
 from booklens.devices import current_device
+from booklens.fusion.methods.scalable import ScalableMethod
+from booklens.fusion.solvers.exact import Solver
 from booklens.fusion.solvers.gram import mapped_back, mean_row
-from booklens.fusion.solvers.span import Span, landmark_span, span
-from booklens.fusion.solvers.streaming import Scalable
+from booklens.fusion.solvers.span import Span
 from booklens.plugin.encoder import Outcomes, State
-from booklens.plugin.method import Input, Method, Prediction
+from booklens.plugin.method import Input, Prediction
 from booklens.plugin.options import Option
 from booklens.plugin.papers import PAPER_2018
 from booklens.splits.folds import splits
-from booklens.targets.calibration import of_logits
+from booklens.targets.calibration import no_scaling
+from booklens.targets.heads import Head, predicted
 
 if TYPE_CHECKING:
     import torch
@@ -29,7 +30,7 @@ _INPUT_LENGTH = 3.0
 _EXTRA_AXES = 2  # kept for each fit, beyond one for each output
 
 
-class NeuralMethod(Scalable, Method):
+class NeuralMethod(ScalableMethod):
     """`architecture` names a class of `networks`, which is imported only when it is needed."""
 
     citation = PAPER_2018
@@ -54,7 +55,7 @@ class NeuralMethod(Scalable, Method):
     batch_size = Option(16, "Books in a step", least=1)
     epochs = Option(200, "Most passes over the books", least=1)
     patience = Option(5, "Stop after this many passes without a gain", least=1)
-    fits = Option(5, "Networks whose probabilities are averaged", least=1)
+    fits = Option(5, "Networks whose predictions are averaged", least=1)
 
     def _network(self, x: Sequence[torch.Tensor]) -> torch.nn.Module:
         from booklens.fusion.methods import networks
@@ -64,10 +65,10 @@ class NeuralMethod(Scalable, Method):
             self.state["genres"],
             self.state["outputs"],
         )
-        shape = networks.Shape(
+        spec = networks.NetworkSpec(
             widths, genres, self.hidden, outputs, self.dropout, self.concat_genre
         )
-        network: networks.FusionNetwork = getattr(networks, self.architecture)(shape)
+        network: networks.FusionNetwork = getattr(networks, self.architecture)(spec)
         network.initialise(self.initialisation)
         return network
 
@@ -76,23 +77,22 @@ class NeuralMethod(Scalable, Method):
         books, features = encoded.values.shape
         return features > books or not isinstance(encoded.values, np.ndarray)
 
-    def fit(self, inputs: Mapping[str, Input], outcomes: Outcomes, seed: int) -> None:
+    def _fit(self, inputs: Mapping[str, Input], head: Head, solver: Solver, seed: int) -> None:
         import torch
 
         from booklens.fusion import torch_state
         from booklens.fusion.methods.training import Examples, train
-        from booklens.targets.losses import Objective
 
-        basis = landmark_span if self.streams(outcomes) else span
-        wide = {name: each.shared(basis) for name, each in inputs.items() if self.is_wide(each)}
+        outcomes = head.outcomes
+        wide = {name: solver.span(each) for name, each in inputs.items() if self.is_wide(each)}
         rows = {
             name: wide[name].coordinates if name in wide else each.values
             for name, each in inputs.items()
         }
-        objective = Objective(outcomes, multitask=self.multitask, soft=self.use_ratings)
+        loss = (head if self.use_ratings else head.without_ratings()).network_loss(self.multitask)
         self.state = {
-            "outputs": objective.outputs,
-            "main_outputs": objective.main,
+            "outputs": loss.outputs,
+            "main_outputs": loss.main,
             "genres": outcomes.genre_count,
             "inputs": {name: _centring(rows[name]) for name in inputs},
             "fits": [],
@@ -101,12 +101,12 @@ class NeuralMethod(Scalable, Method):
         x, present = self._tensors(inputs, rows)
         device, genres = current_device(), torch.tensor(outcomes.genres)
         x = [x_i.to(device) for x_i in x]
-        examples = Examples(x, present.to(device), genres.to(device), objective)
-        random = np.random.default_rng(seed)
+        examples = Examples(x, present.to(device), genres.to(device), loss)
+        random, held_out = np.random.default_rng(seed), []
         for kept, held in islice(_validation_splits(outcomes, random), self.fits):
             with torch_state.seeded(int(random.integers(2**31))), torch_state.threads_for(x):
                 network = self._network(x).to(device)
-                epochs = train(
+                epochs, outputs = train(
                     network,
                     examples,
                     torch.from_numpy(kept),
@@ -118,6 +118,9 @@ class NeuralMethod(Scalable, Method):
                 )
             self.state["fits"].append(torch_state.weights_of(network))
             self.state["epochs"].append(epochs)
+            held_out.append((outputs[:, : loss.main].cpu().numpy().astype(float), held))
+        held_outputs, held = map(np.concatenate, zip(*held_out, strict=True))
+        self.state |= head.calibration(held_outputs, held, no_scaling)
         for place, name in enumerate(inputs):
             if name in wide:
                 self._map_back(name, f"W_h.{place}.weight", inputs[name], wide[name])
@@ -126,7 +129,7 @@ class NeuralMethod(Scalable, Method):
         """Give a layer that was trained in the span the features themselves as its input.
 
         Whole, it would be features by hidden units for each fit: 300 MB for character 5-grams.
-        Each output teaches it only a few directions, so the leading ones are all that is kept.
+        It is nearly of low rank, so only its leading singular vectors are kept.
         """
         stacked = np.vstack([weights[layer] for weights in self.state["fits"]])
         leading = np.linalg.svd(stacked, full_matrices=False)[2][
@@ -149,7 +152,7 @@ class NeuralMethod(Scalable, Method):
         present = np.stack([inputs[name].present for name in parts], axis=1)
         return [torch.from_numpy(x_i) for x_i in x], torch.from_numpy(present)
 
-    def predict(self, inputs: Mapping[str, Input], genres: NDArray[np.int64]) -> Prediction:
+    def _predict(self, inputs: Mapping[str, Input], genres: Indices) -> Prediction:
         import torch
 
         from booklens.fusion import torch_state
@@ -159,15 +162,18 @@ class NeuralMethod(Scalable, Method):
             for name, part in self.state["inputs"].items()
         }
         x, present = self._tensors(inputs, rows)
-        answers, attentions = [], []
+        answers: list[dict[str, Any]] = []
         for weights in self.state["fits"]:
             with torch_state.seeded(0), torch.no_grad():
                 network = self._network(x).eval()
                 torch_state.load_weights(network, weights)
-                logits, attention = network(x, present, torch.tensor(genres))
-            answers.append(of_logits(logits[:, : self.state["main_outputs"]].numpy()))
-            attentions += [] if attention is None else [attention.numpy()]
-        return Prediction(np.mean(answers, 0), np.mean(attentions, 0) if attentions else None)
+                outputs, attention = network(x, present, torch.tensor(genres))
+            answer = predicted(self.state, outputs[:, : self.state["main_outputs"]].numpy())
+            answers.append(
+                vars(answer) | {"attention": None if attention is None else attention.numpy()}
+            )
+        fields = [name for name, value in answers[0].items() if value is not None]
+        return Prediction(**{name: np.mean([each[name] for each in answers], 0) for name in fields})
 
 
 def _validation_splits(

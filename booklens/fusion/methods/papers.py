@@ -18,25 +18,25 @@ class GenreAttention(NeuralMethod):
 class Attention(NeuralMethod):
     """Attention that weighs each book's modalities without the genre."""
 
-    name, architecture = "attention", "Attention"
+    name, architecture = "attention", "AttentionNetwork"
 
 
 class AveragePooling(NeuralMethod):
     """The mean of the modalities' hidden layers."""
 
-    name, architecture = "average-pooling", "AveragePooling"
+    name, architecture = "average-pooling", "AveragePoolingNetwork"
 
 
 class Concatenation(NeuralMethod):
     """The modalities' hidden layers side by side."""
 
-    name, architecture = "concatenation", "Concatenation"
+    name, architecture = "concatenation", "ConcatenationNetwork"
 
 
 class Bilinear(NeuralMethod):
     """Bilinear forms of every pair of modalities."""
 
-    name, architecture = "bilinear", "Bilinear"
+    name, architecture = "bilinear", "BilinearNetwork"
 
     def fit(self, inputs: Mapping[str, Input], outcomes: Outcomes, seed: int) -> None:
         if len(inputs) < 2:
@@ -47,7 +47,7 @@ class Bilinear(NeuralMethod):
 class SingleTaskCover(NeuralMethod):
     """The cover network: 256 units and dropout on top of a cover's features."""
 
-    name, architecture = "cover-st", "CoverNetwork"
+    name, architecture = "cover-st", "CoverMlp"
     concat_genre = Option(False, NeuralMethod.concat_genre.help)
     hidden = Option(256, NeuralMethod.hidden.help, least=1)
 

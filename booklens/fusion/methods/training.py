@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import torch
 from torch import Tensor, nn
 
-from booklens.targets.losses import Objective
+from booklens.targets.losses import NetworkLoss
 
 
 @dataclass(frozen=True)
@@ -14,13 +14,13 @@ class Examples:
     x: list[Tensor]
     present: Tensor
     genre: Tensor
-    objective: Objective
+    loss: NetworkLoss
 
     def outputs(self, network: nn.Module, rows: Tensor) -> Tensor:
-        logits: Tensor = network(
+        outputs: Tensor = network(
             [x_i[rows] for x_i in self.x], self.present[rows], self.genre[rows]
         )[0]
-        return logits
+        return outputs
 
 
 def train(
@@ -33,8 +33,11 @@ def train(
     batch_size: int,
     epochs: int,
     patience: int,
-) -> int:
-    """Leave the network as it was at its lowest validation loss. Gives the epochs that were run."""
+) -> tuple[int, Tensor]:
+    """Leave the network as it was at its lowest validation loss.
+
+    Gives the epochs that were run, and its outputs on the validation books.
+    """
     device = examples.genre.device
     rows, validation = rows.to(device), validation.to(device)
     is_fused = device.type in ("cpu", "cuda")
@@ -44,16 +47,15 @@ def train(
         network.train()
         for batch in rows[torch.randperm(len(rows)).to(device)].split(batch_size):
             optimiser.zero_grad()
-            examples.objective(examples.outputs(network, batch), batch).backward()
+            examples.loss(examples.outputs(network, batch), batch).backward()
             optimiser.step()
         network.eval()
         with torch.no_grad():
-            loss = examples.objective.main_loss(
-                examples.outputs(network, validation), validation
-            ).item()
+            loss = examples.loss.main_loss(examples.outputs(network, validation), validation).item()
         if loss < best_loss:
             best_loss, best_epoch, best_weights = loss, epoch, copy.deepcopy(network.state_dict())
         elif epoch - best_epoch >= patience:
             break
     network.load_state_dict(best_weights)
-    return epoch
+    with torch.no_grad():
+        return epoch, examples.outputs(network, validation)

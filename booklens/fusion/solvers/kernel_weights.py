@@ -20,14 +20,16 @@ _LEAST_NOISE = 0.02
 
 
 @dataclass(frozen=True)
-class Weights:
+class KernelWeights:
+    """The terms of the covariance above."""
+
     shared: Floats
     own: Floats
     offset: float
     noise: float
 
 
-class Evidence:
+class MarginalLikelihood:
     """`kernels` is kernels by books by books; `targets` books by outputs, with mean square 1."""
 
     def __init__(self, kernels: Floats, genres: Indices, genre_count: int, targets: Floats) -> None:
@@ -38,7 +40,7 @@ class Evidence:
             kernels[:, rows[:, None], rows].reshape(len(kernels), -1) for rows in self._members
         ]
 
-    def precision(self, weights: Weights) -> tuple[Floats, float]:
+    def precision(self, weights: KernelWeights) -> tuple[Floats, float]:
         """The inverse of the covariance, and the logarithm of its determinant."""
         books = len(self._targets)
         covariance = (
@@ -55,10 +57,10 @@ class Evidence:
         lower = scipy.linalg.lapack.dpotri(factor, lower=True)[0]
         return lower + np.tril(lower, -1).T, float(2 * np.log(factor.diagonal()).sum())
 
-    def weights(self, parameters: Floats) -> Weights:
+    def weights(self, parameters: Floats) -> KernelWeights:
         roots, deviations = self._split(parameters)
         shared, own = (roots[:-2] ** 2).reshape(2, -1)
-        return Weights(
+        return KernelWeights(
             shared, own[:, None] * np.exp(deviations), roots[-2] ** 2, roots[-1] ** 2 + _LEAST_NOISE
         )
 
@@ -71,13 +73,13 @@ class Evidence:
         (roots, deviations), weights = self._split(parameters), self.weights(parameters)
         precision, log_determinant = self.precision(weights)
         dual, outputs = precision @ self._targets, self._targets.shape[1]
-        slope = (outputs * precision - dual @ dual.T) / 2  # of the loss, by the covariance
-        within = [slope[np.ix_(rows, rows)].ravel() for rows in self._members]
+        gradient = (outputs * precision - dual @ dual.T) / 2  # of the loss, by the covariance
+        within = [gradient[np.ix_(rows, rows)].ravel() for rows in self._members]
         by_own = np.stack(
             [block @ each for block, each in zip(self._blocks, within, strict=True)], 1
         )
-        by_shared = self._flat @ slope.ravel().astype(self._flat.dtype)
-        by_rest = [sum(each.sum() for each in within), slope.trace()]
+        by_shared = self._flat @ gradient.ravel().astype(self._flat.dtype)
+        by_rest = [sum(each.sum() for each in within), gradient.trace()]
         by_squares = np.concatenate([by_shared, (by_own * np.exp(deviations)).sum(1), by_rest])
         fit = ((self._targets * dual).sum() + outputs * log_determinant) / 2
         prior = (np.sum(roots**2) / _PRIOR_WIDTH**2 + np.sum(deviations**2) / _GENRE_SPREAD**2) / 2
@@ -91,7 +93,7 @@ class Evidence:
         squares = [*[0.35 / kernels] * kernels, *[0.15 / kernels] * kernels, 0.07, 0.4]
         return np.append(10 * np.sqrt(squares), np.zeros(kernels * len(self._members)))
 
-    def best_weights(self) -> Weights:
+    def best_weights(self) -> KernelWeights:
         options = {"ftol": 1e-5, "maxiter": 60}
         found = scipy.optimize.minimize(
             self.loss, self.start(), jac=True, method="L-BFGS-B", options=options

@@ -1,17 +1,28 @@
 """An input's kernels: centred, of mean variance 1, and zero for a book that lacks the input."""
 
+from collections.abc import Mapping
+
 import numpy as np
 
 from booklens.arrays import Floats, evenly_spaced
+from booklens.fusion.solvers.dual_ascent import CentredInput
 from booklens.fusion.solvers.gram import centred, gram, mapped_back
 from booklens.fusion.solvers.out_of_core import blocks
-from booklens.fusion.solvers.streaming import Centred
 from booklens.plugin.encoder import State
 from booklens.plugin.method import Input
 
 _LEAST_VARIANCE = 1e-6
-_MUCH_ALIKE = 0.01
+_NEARLY_CONSTANT = 0.01  # centred variance, as a share of the rows' squared norm
 _LANDMARKS = 500
+
+
+def kernels_of(inputs: Mapping[str, Input]) -> list[tuple[str, bool]]:
+    """Each kernel's input, and whether it is radial. A dense input has both kinds."""
+    return [
+        (name, radial)
+        for name, each in inputs.items()
+        for radial in ((False, True) if isinstance(each.values, np.ndarray) else (False,))
+    ]
 
 
 class Kernel:
@@ -27,7 +38,7 @@ class Kernel:
         self._means = products.mean(0)
         matrix = centred(products)
         variance = matrix.diagonal().mean()
-        if variance < _MUCH_ALIKE * products.diagonal().mean():
+        if variance < _NEARLY_CONSTANT * products.diagonal().mean():
             # Scaled up, float32's rounding would leave it far from positive semidefinite.
             values, vectors = np.linalg.eigh(matrix)
             matrix = vectors * values.clip(0) @ vectors.T
@@ -36,7 +47,7 @@ class Kernel:
         self.matrix[np.ix_(train.present, train.present)] = matrix * self._scale
 
     def predictor(self, dual: Floats) -> State:
-        """What `predicted` needs to give `kernel(new books, training books) @ dual`."""
+        """What `kernel_outputs` needs to give `kernel(new books, training books) @ dual`."""
         own = _centred(dual[self._train.present] * self._scale)
         offset = self._means @ own
         if self._radial:
@@ -49,18 +60,20 @@ class StreamedKernel:
 
     def __init__(self, train: Input, radial: bool) -> None:
         self._radial: State = {}
-        self.features = train.shared(Centred)
+        self.features = train.shared(CentredInput)
         if radial:
             rows = train.values[evenly_spaced(len(train.values), _LANDMARKS)]
-            width = 2 * float(self.features.squares.mean()) or 1.0
+            width = 2 * float(self.features.squared_norms.mean()) or 1.0
             variances, axes = np.linalg.eigh(_gaussian(rows, rows, width))
             real = variances > 1e-4
             basis = axes[:, real] / np.sqrt(variances[real])
             self._radial = {"rows": rows, "width": width, "dual": basis, "offset": 0}
             everyone = blocks(len(train.present))
-            table = np.vstack([predicted(self._radial, train.take(block)) for block in everyone])
-            self.features = Centred(Input(table[train.present], train.present))
-        variance = self.features.squares.mean()
+            table = np.vstack(
+                [kernel_outputs(self._radial, train.take(block)) for block in everyone]
+            )
+            self.features = CentredInput(Input(table[train.present], train.present))
+        variance = self.features.squared_norms.mean()
         self.scale = 1 / variance if variance > _LEAST_VARIANCE else 0.0
 
     def predictor(self, dual: Floats) -> State:
@@ -76,11 +89,11 @@ def _centred(dual: Floats) -> Floats:
     return np.asarray(dual - dual.mean(0))
 
 
-def predicted(predictor: State, new: Input) -> Floats:
+def kernel_outputs(predictor: State, new: Input) -> Floats:
     if "weights" in predictor:
         return new.spread(new.values @ predictor["weights"] - predictor["offset"])
-    likeness = _gaussian(new.values, predictor["rows"], predictor["width"])
-    return new.spread(likeness @ predictor["dual"] - predictor["offset"])
+    similarity = _gaussian(new.values, predictor["rows"], predictor["width"])
+    return new.spread(similarity @ predictor["dual"] - predictor["offset"])
 
 
 def _gaussian(rows: Floats, known: Floats, width: float) -> Floats:

@@ -1,4 +1,4 @@
-"""Training a linear layer on as many inputs as there are books, however many features it has."""
+"""A lossless projection of wide inputs, onto as many axes as there are training books."""
 
 from dataclasses import dataclass
 
@@ -35,15 +35,15 @@ def span(encoded: Input) -> Span:
     products, rows = encoded.shared(gram), np.arange(encoded.values.shape[0])
     variances, axes = np.linalg.eigh(centred(products))
     # What is smaller is float32's rounding, and dividing by it would magnify it.
-    real = variances > 1e-5 * max(variances[-1], products.diagonal().mean())
-    if not real.any():  # all the books are alike
+    kept = variances > 1e-5 * max(variances[-1], products.diagonal().mean())
+    if not kept.any():  # all the books are alike
         return Span(np.zeros((len(products), 1)), np.zeros((len(products), 1)), rows)
-    lengths, axes = np.sqrt(variances[real]), axes[:, real]
+    lengths, axes = np.sqrt(variances[kept]), axes[:, kept]
     axes *= np.sign(axes[np.abs(axes).argmax(0), np.arange(axes.shape[1])])
     # Adam sizes its step for each input apart. On principal axes that would lift faint directions
-    # to the level of strong ones; turned at random, every input holds a share of each.
-    turn = np.linalg.qr(np.random.default_rng(0).normal(size=(len(lengths),) * 2))[0]
-    return Span(axes * lengths @ turn, axes / lengths @ turn, rows)
+    # to the level of strong ones; after a random rotation, every input holds a share of each.
+    rotation = np.linalg.qr(np.random.default_rng(0).normal(size=(len(lengths),) * 2))[0]
+    return Span(axes * lengths @ rotation, axes / lengths @ rotation, rows)
 
 
 def landmark_span(encoded: Input) -> Span:

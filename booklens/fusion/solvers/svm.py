@@ -1,61 +1,53 @@
-"""liblinear's default SVM (squared hinge, L2 penalty), solved exactly on a kernel matrix."""
+"""liblinear's SVMs (squared loss, L2 penalty), solved exactly on a kernel matrix."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping, Sequence
 
 import numpy as np
 import scipy
-from numpy.typing import NDArray
 
-from booklens.arrays import Floats, Indices
+from booklens.arrays import Floats
+from booklens.fusion.solvers.gram import filled, gram, mapped_back, mean_row
+from booklens.plugin.encoder import State
+from booklens.plugin.method import Input
+from booklens.targets.losses import SvmLoss
 
 _MOST_NEWTON_STEPS = 50
 
 
-def one_against_rest(
-    kernel: Floats, classes: Indices, balanced: bool, costs: list[float]
-) -> Iterator[Floats]:
-    """For each cost in turn, dual weights (books by classes), as liblinear would find them."""
-    members, shares = memberships(classes, balanced)
-    dual = np.zeros(members.shape)
+def linear_kernel(inputs: Mapping[str, Input]) -> Floats:
+    """The added 1 is liblinear's intercept: a constant feature, regularised like the others."""
+    return np.asarray(sum((filled(each.shared(gram), each.present) for each in inputs.values()), 1))
+
+
+def svm_path(kernel: Floats, loss: SvmLoss, costs: Sequence[float]) -> Iterator[Floats]:
+    """For each cost in turn, the dual weights of `loss.columns`. Each starts from the last."""
+    if loss.task_weight:
+        kernel = kernel * (1 + loss.task_weight * np.equal.outer(loss.tasks, loss.tasks))
+    dual = np.zeros(loss.weights.shape)
     for cost in costs:
-        problems = zip(members.T, cost * shares.T, dual.T, strict=True)
-        dual = np.stack([_squared_hinge(kernel, *problem) for problem in problems], 1)
-        yield both_sides(dual)
+        problems = zip(loss.lower.T, loss.upper.T, cost * loss.weights.T, dual.T, strict=True)
+        dual = np.stack([_newton(kernel, *problem) for problem in problems], 1)
+        yield loss.columns(dual)
 
 
-def memberships(classes: Indices, balanced: bool) -> tuple[NDArray[np.bool_], Floats]:
-    """Books by problems: who is singled out, and each one's cost. Two classes are one problem."""
-    _, class_of, sizes = np.unique(classes, return_inverse=True, return_counts=True)
-    weights = (len(classes) / len(sizes) / sizes)[class_of] if balanced else np.ones(len(classes))
-    members = class_of[:, None] == np.arange(len(sizes))
-    if len(sizes) == 2:
-        return members[:, 1:], weights[:, None]
-    return members, np.where(members, weights[:, None], 1)  # as liblinear has it
+def _newton(kernel: Floats, lower: Floats, upper: Floats, costs: Floats, dual: Floats) -> Floats:
+    """Minimise |w|^2 / 2 + sum(cost * distance^2) by Newton's method, starting from `dual`."""
 
-
-def both_sides(dual: Floats) -> Floats:
-    return np.hstack([-dual, dual]) if dual.shape[1] == 1 else dual
-
-
-def _squared_hinge(
-    kernel: Floats, positive: NDArray[np.bool_], costs: Floats, dual: Floats
-) -> Floats:
-    """Minimise |w|^2 / 2 + sum(cost * hinge^2) by Newton's method, starting from `dual`."""
-    signs = np.where(positive, 1.0, -1.0)
+    def gaps(decisions: Floats) -> Floats:
+        return np.asarray(decisions.clip(lower, upper) - decisions)
 
     def objective(weights: Floats, decisions: Floats) -> float:
-        return float(weights @ decisions / 2 + costs @ np.maximum(1 - signs * decisions, 0) ** 2)
+        return float(weights @ decisions / 2 + costs @ gaps(decisions) ** 2)
 
     decisions = kernel @ dual
     for _ in range(_MOST_NEWTON_STEPS):
-        inside = signs * decisions < 1
-        system = kernel[inside][:, inside] + np.diag(0.5 / costs[inside])
-        target = np.zeros(len(signs))
-        target[inside] = scipy.linalg.solve(
-            system, signs[inside], assume_a="pos", check_finite=False
-        )
+        sides = np.sign(gaps(decisions))
+        support = np.flatnonzero(sides)
+        system = kernel[support][:, support] + np.diag(0.5 / costs[support])
+        nearest, target = decisions.clip(lower, upper)[support], np.zeros(len(dual))
+        target[support] = scipy.linalg.solve(system, nearest, assume_a="pos", check_finite=False)
         reached = kernel @ target
-        if np.array_equal(signs * reached < 1, inside):
+        if np.array_equal(np.sign(gaps(reached)), sides):
             return target
         before, step = objective(dual, decisions), 1.0
         towards, change = target - dual, reached - decisions
@@ -63,3 +55,15 @@ def _squared_hinge(
             step /= 2
         dual, decisions = dual + step * towards, decisions + step * change
     return dual
+
+
+def primal_weights(inputs: Mapping[str, Input], dual: Floats, centred: bool) -> State:
+    """The intercept and each input's weights. A book that lacks an input stands at its mean."""
+    intercept, parts = dual.sum(0), {}
+    for name, each in inputs.items():
+        own = dual[each.present]
+        share = -own.mean(0) if centred else dual[~each.present].sum(0) / len(own)
+        weights = mapped_back(each.values, own + share)
+        parts[name] = {"weights": weights, "mean": mean_row(each.values) @ weights}
+        intercept = intercept - centred * parts[name]["mean"]
+    return {"intercept": intercept, "inputs": parts}
