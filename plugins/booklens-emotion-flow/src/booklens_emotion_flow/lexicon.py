@@ -38,7 +38,7 @@ def read_lexicon(resource: booklens.Resource) -> dict[str, list[bool]]:
 
 
 def _word_level(path: Path) -> dict[str, list[str]]:
-    """Lines of a word, a category and 0 or 1. Some releases begin with pages of terms."""
+    """Parse lines of a word, a category and 0 or 1, skipping any licence text before them."""
     found: dict[str, list[str]] = {}
     for line in path.read_text("utf-8-sig", errors="replace").lower().splitlines():
         match line.split():

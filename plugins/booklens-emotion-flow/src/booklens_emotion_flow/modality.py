@@ -14,7 +14,7 @@ _CHARTED = ("joy", "fear", "sadness", "anger")
 
 
 def _emotions(book: booklens.Book, resource: booklens.Resource) -> NDArray[np.bool_]:
-    """Tokens by categories."""
+    """A matrix of tokens by categories: whether the token is in the category."""
     (words, places), lexicon = book.tokens.distinct, read_lexicon(resource)
     known = [at for at, word in enumerate(words) if word in lexicon]
     table = np.zeros((len(words), len(EMOTIONS)), bool)

@@ -12,7 +12,7 @@ CITATION = (
     "Maharjan, Kar, Montes, González and Solorio (NAACL 2018), Letting Emotions Flow: "
     "Success Prediction by Modeling the Flow of Emotions in Books."
 )
-Rows = NDArray[Any]
+Array = NDArray[Any]
 
 
 class FlowOptions:
@@ -33,14 +33,14 @@ class FlowEncoder(FlowOptions, booklens.Encoder):
 
     def fit_transform(
         self, values: Sequence[booklens.Sequence], outcomes: booklens.Outcomes | None, seed: int
-    ) -> Rows:
+    ) -> Array:
         from booklens_emotion_flow.network import trained
 
         assert outcomes is not None
         steps = np.vstack([value.values for value in values]).astype(np.float32)
         self.state = {"mean": np.nanmean(steps, 0), "spread": np.nanstd(steps, 0) + 1e-6}
         with booklens.seeded(seed):
-            self.state["weights"] = trained(self._steps(values), outcomes, self)
+            self.state["weights"] = trained(self._standardised(values), outcomes, self.options)
         self.state["classes"] = outcomes.class_count
         vectors = self._vectors(values)
         self.state |= {
@@ -49,19 +49,19 @@ class FlowEncoder(FlowOptions, booklens.Encoder):
         }
         return self._rows(vectors)
 
-    def transform(self, values: Sequence[booklens.Sequence]) -> Rows:
+    def transform(self, values: Sequence[booklens.Sequence]) -> Array:
         return self._rows(self._vectors(values))
 
-    def _steps(self, values: Sequence[booklens.Sequence]) -> list[Rows]:
+    def _standardised(self, values: Sequence[booklens.Sequence]) -> list[Array]:
         scores = ((value.values - self.state["mean"]) / self.state["spread"] for value in values)
         return [np.nan_to_num(each).clip(-8, 8).astype(np.float32) for each in scores]
 
-    def _vectors(self, values: Sequence[booklens.Sequence]) -> Rows:
+    def _vectors(self, values: Sequence[booklens.Sequence]) -> Array:
         from booklens_emotion_flow.network import book_vectors
 
-        return book_vectors(self._steps(values), self.state["weights"], self)
+        return book_vectors(self._standardised(values), self.state["weights"], self.hidden)
 
-    def _rows(self, vectors: Rows) -> Rows:
+    def _rows(self, vectors: Array) -> Array:
         return np.asarray((vectors - self.state["centre"]) / self.state["length"])
 
 
@@ -69,7 +69,7 @@ class _FlowLogits(FlowEncoder):
     name = "bigru-attention-logits"
     is_whole_model = True
 
-    def _rows(self, vectors: Rows) -> Rows:
+    def _rows(self, vectors: Array) -> Array:
         weights = self.state["weights"]
         logits = vectors @ weights["heads.weight"].T + weights["heads.bias"]
         return np.asarray(logits[:, : self.state["classes"]])
@@ -90,8 +90,8 @@ class EmotionGru(FlowOptions, booklens.Method):
     ) -> None:
         self.state = {name: each.values.mean(0) for name, each in inputs.items()}
 
-    def predict(self, inputs: Mapping[str, booklens.Input], genres: Rows) -> booklens.Prediction:
+    def predict(self, inputs: Mapping[str, booklens.Input], genres: Array) -> booklens.Prediction:
         logits = np.mean([each.spread(each.values, self.state[n]) for n, each in inputs.items()], 0)
         odds = np.exp(logits - logits.max(1, keepdims=True))
-        chances = odds / odds.sum(1, keepdims=True)
-        return booklens.Prediction(chances[:, 1] if chances.shape[1] == 2 else chances)
+        softmax = odds / odds.sum(1, keepdims=True)
+        return booklens.Prediction(softmax[:, 1] if softmax.shape[1] == 2 else softmax)
