@@ -8,60 +8,59 @@ from gensim.models.doc2vec import TaggedDocument
 
 import booklens
 from booklens.plugin.registry import registry
-from booklens_builtin.embeddings.descent import Lesson, Weights, descend
 from booklens_builtin.embeddings.documents import ARCHITECTURES
-from booklens_builtin.embeddings.teaching import Teacher
-from booklens_builtin.embeddings.words import BAG_OF_WORDS, WordVectors
+from booklens_builtin.embeddings.negative_sampling import Batch, Embeddings, train_batch
+from booklens_builtin.embeddings.training import Sampler
+from booklens_builtin.embeddings.words import CBOW, WordVectors
 
-SHAPES = {"cbow": BAG_OF_WORDS, **{name: shape for name, (_, shape) in ARCHITECTURES.items()}}
+VARIANTS = {"cbow": CBOW, **{name: variant for name, (_, variant) in ARCHITECTURES.items()}}
 
 
-@pytest.mark.parametrize("shape", SHAPES.values(), ids=SHAPES)
-def test_the_steps_are_gensims_where_chance_is_taken_out(shape):
-    random, rate, noise_word = np.random.default_rng(0), 0.05, 7
+@pytest.mark.parametrize("variant", VARIANTS.values(), ids=VARIANTS)
+def test_the_updates_match_gensims_without_randomness(variant):
+    random, rate, negative = np.random.default_rng(0), 0.05, 7
     text = [str(word) for word in random.integers(30, size=300)]
-    settings = {"vector_size": 20, "window": shape.window or 1, "min_count": 1, "workers": 1}
+    settings = {"vector_size": 20, "window": variant.window or 1, "min_count": 1, "workers": 1}
     settings |= {"negative": 1, "sample": 0, "shrink_windows": False}
-    if shape.has_books:
-        dm = {"dm": int(shape.window > 0), "dm_mean": 1, "dm_concat": int(shape.concatenates)}
+    if variant.has_books:
+        dm = {"dm": int(variant.window > 0), "dm_mean": 1, "dm_concat": int(variant.concatenates)}
         model, corpus = Doc2Vec(**settings, **dm), [TaggedDocument(text, [0])]
     else:
         model, corpus = Word2Vec(**settings), [text]
     model.build_vocab(corpus)
-    model.cum_table[:noise_word], model.cum_table[noise_word:] = 0, 2**31 - 1
-    books = model.dv.vectors if shape.has_books else np.empty((0, 20), np.float32)
-    theirs = Weights(books, model.wv.vectors, model.syn1neg)
+    model.cum_table[:negative], model.cum_table[negative:] = 0, 2**31 - 1
+    books = model.dv.vectors if variant.has_books else np.empty((0, 20), np.float32)
+    theirs = Embeddings(books, model.wv.vectors, model.syn1neg)
     for table in theirs:
         table[:] = random.normal(0, 0.2, table.shape)
-    if shape.concatenates:  # gensim pads the ends with a word of its own, and we with zeros
+    if variant.concatenates:  # gensim pads the ends with a word of its own, and we with zeros
         model.wv.vectors_lockf = np.ones(len(model.wv), np.float32)
         padding = model.wv.key_to_index["\0"]
         model.wv.vectors[padding] = model.wv.vectors_lockf[padding] = 0
-    before, ours = (Weights(*(table.copy() for table in theirs)) for _ in range(2))
+    before, ours = (Embeddings(*(table.copy() for table in theirs)) for _ in range(2))
 
     model.train(corpus, total_examples=1, epochs=1, start_alpha=rate, end_alpha=rate)
     words = np.array([model.wv.key_to_index[word] for word in text], np.int32)
-    reaches, noise = np.full(300, shape.window, np.int16), np.full((300, 1), noise_word, np.int32)
-    descend(
-        ours, Lesson(words, reaches, np.array([[0, 300, 0, 0]]), np.float32([rate]), noise), True
-    )
+    windows, chunks = np.full(300, variant.window, np.int16), np.array([[0, 300, 0, 0]])
+    negatives = np.full((300, 1), negative, np.int32)
+    train_batch(ours, Batch(words, windows, chunks, np.float32([rate]), negatives), True)
     assert np.linalg.norm(theirs.output - before.output) > 0.5
     for start, own, wanted in zip(before, ours, theirs, strict=True):
         # gensim reads its sigmoid from a table, which is off by up to 0.01.
         assert np.linalg.norm(own - wanted) <= 0.05 * np.linalg.norm(wanted - start)
 
 
-def test_words_are_thinned_and_drawn_as_noise_as_often_as_in_gensim():
+def test_subsampling_and_negative_samples_match_gensims():
     counts, random = np.array([50_000, 5_000, 500, 50]), np.random.default_rng(0)
-    model = Word2Vec(min_count=1, sample=BAG_OF_WORDS.common)
+    model = Word2Vec(min_count=1, sample=CBOW.sample)
     model.build_vocab_from_freq(dict(enumerate(counts.tolist())))
-    teacher = Teacher(BAG_OF_WORDS, np.arange(4, dtype=np.uint64), counts)
-    lesson = teacher.lesson({0: np.tile(np.arange(-1, 4), 20_000)}, (0, 1), random)
+    sampler = Sampler(CBOW, np.arange(4, dtype=np.uint64), counts)
+    batch = sampler.batch({0: np.tile(np.arange(-1, 4), 20_000)}, (0, 1), random)
     kept, drawn = model.wv.expandos["sample_int"] / 2**32, np.diff(model.cum_table, prepend=0)
-    np.testing.assert_allclose(np.bincount(lesson.words) / 20_000, kept, atol=0.01)
-    noise = np.bincount(lesson.noise.ravel()) / lesson.noise.size
-    np.testing.assert_allclose(noise, drawn / drawn.sum(), atol=0.01)
-    assert set(lesson.reaches) == {1, 2, 3, 4, 5}
+    np.testing.assert_allclose(np.bincount(batch.words) / 20_000, kept, atol=0.01)
+    negatives = np.bincount(batch.negatives.ravel()) / batch.negatives.size
+    np.testing.assert_allclose(negatives, drawn / drawn.sum(), atol=0.01)
+    assert set(batch.windows) == {1, 2, 3, 4, 5}
 
 
 def test_a_sentence_is_the_mean_of_its_known_words():
@@ -105,14 +104,14 @@ def test_a_pretrained_file_is_shared_and_its_change_is_noticed(small, tmp_path, 
     np.testing.assert_allclose(store.read("book-000")["word2vec"].feature.values, [6, 2])
 
 
-@pytest.mark.parametrize("architecture", ["dbow", "dmm", "dmc"])
-def test_book2vec_puts_a_new_book_beside_those_on_its_subject(architecture):
+@pytest.mark.parametrize("variant", ["dbow", "dmm", "dmc"])
+def test_book2vec_puts_a_new_book_beside_those_on_its_subject(variant):
     random = np.random.default_rng(0)
 
     def book(topic):
         return booklens.Book(" ".join(f"t{topic}w{word}" for word in random.integers(0, 900, 6000)))
 
-    modality = registry().modalities[f"book2vec-{architecture}"].configured({"dimensions": 8})
+    modality = registry().modalities[f"book2vec-{variant}"].configured({"dimensions": 8})
     modality.fitted = modality.corpus_fit().fit([book(number % 3) for number in range(24)])
     modality.setup("cpu")
     vectors = np.array([modality.extract(book(topic)).values for topic in (0, 1, 2, 0, 1, 2)])

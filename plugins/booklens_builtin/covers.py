@@ -1,4 +1,4 @@
-"""Covers, as networks trained on ImageNet see them."""
+"""Cover features from networks pretrained on ImageNet."""
 
 from __future__ import annotations
 
@@ -11,8 +11,8 @@ if TYPE_CHECKING:
     import torch
 
 
-class CoverNetwork(booklens.Modality):
-    """What a network's last hidden layer holds for the cover."""
+class ImageNetFeatures(booklens.Modality):
+    """The activations of a pretrained network's last hidden layer, for the cover."""
 
     reads = ("cover",)
     libraries = ("torch", "torchvision")
@@ -24,7 +24,7 @@ class CoverNetwork(booklens.Modality):
     def resources(self) -> list[booklens.Resource]:
         return [self.weights]
 
-    def renamed(self, weights: dict[str, torch.Tensor]) -> dict[str, torch.Tensor]:
+    def _state_dict(self, weights: dict[str, torch.Tensor]) -> dict[str, torch.Tensor]:
         """The published weights, under torchvision's names."""
         return weights
 
@@ -33,35 +33,31 @@ class CoverNetwork(booklens.Modality):
         from safetensors.torch import load_file
         from torchvision import models
 
-        with torch.device("meta"):  # no time spent on random weights
+        with torch.device("meta"):  # skips the random initialisation
             network = models.get_model(self.architecture)
-        network.load_state_dict(self.renamed(load_file(self.weights.path)), assign=True)
+        network.load_state_dict(self._state_dict(load_file(self.weights.path)), assign=True)
         network.set_submodule(self.last_layer, torch.nn.Identity())
         self._network, self._device = network.eval().to(device), device
-        self._imagenet_input = models.get_model_weights(
-            self.architecture
-        ).IMAGENET1K_V1.transforms()
+        self._preprocess = models.get_model_weights(self.architecture).IMAGENET1K_V1.transforms()
 
     def extract(self, book: booklens.Book) -> booklens.Vector | None:
-        return self._vectors([book.cover])[0] if book.cover else None
+        vector: booklens.Vector | None = self.extract_batch([book])[0]
+        return vector
 
     def extract_batch(self, books: Sequence[booklens.Book]) -> list[Any]:
-        vectors = iter(self._vectors([book.cover for book in books if book.cover]))
-        return [next(vectors) if book.cover else None for book in books]
-
-    def _vectors(self, covers: list[Any]) -> list[booklens.Vector]:
         import torch
 
-        if not covers:
-            return []
+        if not (covers := [book.cover for book in books if book.cover]):
+            return [None] * len(books)
         with torch.inference_mode():
-            batch = torch.stack([self._imagenet_input(cover) for cover in covers])
+            batch = torch.stack(list(map(self._preprocess, covers)))
             rows = self._network(batch.to(self._device)).cpu().numpy()
         names = [f"unit {unit}" for unit in range(rows.shape[1])]
-        return [booklens.Vector(row, names) for row in rows]
+        vectors = (booklens.Vector(row, names) for row in rows)
+        return [next(vectors) if book.cover else None for book in books]
 
 
-class Vgg(CoverNetwork):
+class Vgg(ImageNetFeatures):
     """The cover in VGG-16's last hidden layer: 4,096 numbers."""
 
     citation = booklens.PAPER_2018 + (
@@ -76,7 +72,7 @@ class Vgg(CoverNetwork):
     )
     architecture, last_layer = "vgg16", "classifier.6"
 
-    def renamed(self, weights: dict[str, torch.Tensor]) -> dict[str, torch.Tensor]:
+    def _state_dict(self, weights: dict[str, torch.Tensor]) -> dict[str, torch.Tensor]:
         # timm keeps torchvision's dense layers under other names, two of them as convolutions.
         for theirs, ours in (("pre_logits.fc1", 0), ("pre_logits.fc2", 3), ("head.fc", 6)):
             weights[f"classifier.{ours}.weight"] = weights.pop(f"{theirs}.weight").flatten(1)
@@ -84,7 +80,7 @@ class Vgg(CoverNetwork):
         return weights
 
 
-class Resnet(CoverNetwork):
+class Resnet(ImageNetFeatures):
     """The cover in ResNet-50's last hidden layer: 2,048 numbers."""
 
     citation = booklens.PAPER_2018 + (

@@ -1,4 +1,4 @@
-"""Four figures that an editor would ask for, none of which grows or shrinks with the length."""
+"""Four measures of prose style that do not depend on the book's length."""
 
 from typing import Any
 
@@ -13,7 +13,7 @@ _SPACES = (ord(" "), ord("\n"))
 
 
 def is_quoted(book: booklens.Book) -> NDArray[np.bool_]:
-    """For each token, whether it is within quotation marks, double or single as the book has it."""
+    """For each token, whether it is within the book's usual kind of quotation marks."""
     tokens = book.tokens
     padded = np.pad(tokens.codes, 1, constant_values=ord("\n"))
     before, marks, after = (padded[tokens.starts + shift] for shift in range(3))
@@ -26,7 +26,7 @@ def is_quoted(book: booklens.Book) -> NDArray[np.bool_]:
         follows_mark = np.append(True, ~tokens.is_word[:-1])
         opens = (marks == ord("'")) & leads & ((after < ord("a")) | opens_paragraph | follows_mark)
         closes = (marks == ord("'")) & ~leads & ~_is_letter(before)
-    # The last mark decides, and no quotation outlasts its paragraph.
+    # The nearest mark before a token decides, and a new paragraph closes any quotation.
     last = np.maximum.accumulate(
         np.where(opens | closes | opens_paragraph, np.arange(len(opens)), 0)
     )
@@ -37,7 +37,8 @@ def _is_letter(codes: NDArray[Any]) -> NDArray[np.bool_]:
     return np.asarray(((codes | 32) >= ord("a")) & ((codes | 32) <= ord("z")))
 
 
-def _different_words(book: booklens.Book) -> float:
+def _types_per_window(book: booklens.Book) -> float:
+    """The mean number of distinct words in 1,000: a segmental type-token ratio."""
     keys = book.tokens.keys[book.tokens.is_word]
     if len(keys) < _WINDOW:
         return np.nan
@@ -62,7 +63,7 @@ class Prose(booklens.Modality):
                 "reading ease": counts.indices()["Flesch reading ease"],
                 "words a sentence": counts.words / counts.sentences,
                 "share of speech": float(book.shared(is_quoted)[book.tokens.is_word].mean()),
-                "different words in 1,000": _different_words(book),
+                "different words in 1,000": _types_per_window(book),
             }
         )
 

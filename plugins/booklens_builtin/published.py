@@ -1,9 +1,4 @@
-"""The figures of the two papers, and the experiment behind each.
-
-2017: Maharjan, Arevalo, Montes, González and Solorio, "A Multi-task Approach to Predict Likability
-of Books", EACL. 2018: Maharjan, Montes, González and Solorio, "A Genre-Aware Attention Model to
-Improve the Likability Prediction of Books", EMNLP.
-"""
+"""The published scores of `PAPER_2017` and `PAPER_2018`, and the experiment behind each."""
 
 from collections.abc import Iterator
 
@@ -103,22 +98,17 @@ _NETWORKS = ("concatenation", "average-pooling", "bilinear", "attention", "genre
 
 def _methods_2017(inputs: str) -> tuple[str, str, str]:
     """Alone, the RNN is its own classifier. All else goes to the SVMs and the elastic net."""
-    return (
-        ("gru-st", "gru-mt", "gru-regressor")
-        if inputs == "rnn"
-        else ("svm-st", "svm-mt", "elastic-net")
-    )
+    if inputs == "rnn":
+        return "gru-st", "gru-mt", "gru-regressor"
+    return "svm-st", "svm-mt", "elastic-net"
 
 
 def _cells_2017(rows: dict[str, tuple[str, float, float, float]]) -> Iterator[booklens.Cell]:
     for row, (inputs, *figures) in rows.items():
-        for column, method, figure in zip(
-            ("ST", "MT", "MSE"), _methods_2017(inputs), figures, strict=True
-        ):
+        plugins, methods = inputs.split(",") if inputs else [], _methods_2017(inputs)
+        for column, method, figure in zip(("ST", "MT", "MSE"), methods, figures, strict=True):
             metric = "mse" if column == "MSE" else "weighted_f1"
-            yield booklens.Cell(
-                row, column, figure, method, inputs.split(",") if inputs else [], metric=metric
-            )
+            yield booklens.Cell(row, column, figure, method, plugins, metric=metric)
 
 
 def _cells_2018() -> Iterator[booklens.Cell]:
@@ -127,20 +117,12 @@ def _cells_2018() -> Iterator[booklens.Cell]:
         text, with_cover = inputs.split(","), [*inputs.split(","), "vgg"]
         for task, method in zip(("ST", "MT"), _methods_2017(inputs), strict=False):
             yield booklens.Cell(row, task, next(figures), method, text)
-        for task in ("ST", "MT"):
-            yield booklens.Cell(
-                row, f"{task}, covers", next(figures), f"svm-{task.lower()}", with_cover
-            )
+        for column, method in (("ST, covers", "svm-st"), ("MT, covers", "svm-mt")):
+            yield booklens.Cell(row, column, next(figures), method, with_cover)
         for method in _NETWORKS:
             for column, concat in ((method, False), (f"{method} + genre", True)):
-                yield booklens.Cell(
-                    row,
-                    column,
-                    next(figures),
-                    method,
-                    with_cover,
-                    {"concat_genre": concat, "use_ratings": False},
-                )
+                options = {"concat_genre": concat, "use_ratings": False}
+                yield booklens.Cell(row, column, next(figures), method, with_cover, options)
 
 
 @booklens.hookimpl

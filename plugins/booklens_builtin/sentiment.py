@@ -11,8 +11,8 @@ from numpy.typing import NDArray
 import booklens
 
 _PARTS_OF_SPEECH = {"n": "nouns", "v": "verbs", "a": "adjectives", "r": "adverbs"}
-_SENTENCE_FIGURES = ["positive", "negative", "neutral", *_PARTS_OF_SPEECH.values()]
-# WordNet has no function words, and would take these for others: "a" the vitamin, "it" the trade.
+_FEATURES = ["positive", "negative", "neutral", *_PARTS_OF_SPEECH.values()]
+# WordNet has no function words, and would match their homographs: "a" the vitamin, "it" IT.
 _FUNCTION_WORDS = set(
     """
     a about above after all am an another any are as at be been before being both but by can
@@ -25,8 +25,8 @@ _ARC_PARTS = 5
 
 
 @lru_cache(maxsize=300_000)
-def _word_figures(word: str) -> tuple[float, ...]:
-    """The word in its commonest sense: its three scores, then which part of speech that is."""
+def _word_scores(word: str) -> tuple[float, ...]:
+    """The three scores of the word's most frequent sense, then its part of speech, one-hot."""
     from nltk.corpus import sentiwordnet, wordnet
 
     senses = []
@@ -35,7 +35,7 @@ def _word_figures(word: str) -> tuple[float, ...]:
         senses += [(wordnet.lemmas(form, part)[:1], part) for form in wordnet._morphy(word, part)]
     senses = [(lemmas[0], part) for lemmas, part in senses if lemmas]
     if not senses:
-        return (0.0,) * len(_SENTENCE_FIGURES)
+        return (0.0,) * len(_FEATURES)
     lemma, part = max(senses, key=lambda sense: sense[0].count()) if senses[1:] else senses[0]
     scored = sentiwordnet.senti_synset(lemma.synset().name())
     scores = (scored.pos_score(), scored.neg_score(), scored.obj_score()) if scored else (0, 0, 1)
@@ -85,7 +85,7 @@ class SentiWordNet(booklens.Modality):
         words, places = book.tokens.distinct
         if not words:
             return None
-        figures = np.array(list(map(_word_figures, words)), np.float32)
+        figures = np.array(list(map(_word_scores, words)), np.float32)
         sentences = np.add.reduceat(figures[places], book.sentence_bounds[:-1])
         scored_words = sentences[:, 3:].sum(1, keepdims=True)
         sentences[:, :3] = np.where(
@@ -93,7 +93,7 @@ class SentiWordNet(booklens.Modality):
         )
         starts = np.arange(0, len(sentences), self.sentences)
         sizes = np.diff(starts, append=len(sentences))[:, None]
-        return booklens.Sequence(np.add.reduceat(sentences, starts) / sizes, _SENTENCE_FIGURES)
+        return booklens.Sequence(np.add.reduceat(sentences, starts) / sizes, _FEATURES)
 
 
 _SENTIC_COLUMNS = {"polarity": 7, "introspection": 0, "temper": 1, "attitude": 2, "sensitivity": 3}
@@ -102,7 +102,7 @@ _ENDINGS = (("s", ""), ("es", ""), ("ies", "y"), ("ed", "e"), ("ed", ""), ("ing"
 
 @dataclass(frozen=True)
 class _SenticNet:
-    """The concepts in the order of their keys, which are those of runs of tokens."""
+    """The concepts, sorted by their token n-gram keys."""
 
     vocabulary: booklens.Vocabulary
     names: NDArray[Any]
@@ -128,9 +128,8 @@ def _senticnet() -> _SenticNet:
     symbols, starts = booklens.keys_of(words), np.cumsum(lengths) - lengths
     keys = np.empty(len(concepts), np.uint64)
     for length in np.unique(lengths).tolist():
-        keys[lengths == length] = booklens.ngram_keys(symbols, range(length))[
-            starts[lengths == length]
-        ]
+        chosen = lengths == length
+        keys[chosen] = booklens.ngram_keys(symbols, range(length))[starts[chosen]]
     order = np.argsort(keys)
     names = np.array([" ".join(concept) for concept in concepts], object)
     scores = np.array(
@@ -172,9 +171,8 @@ class SenticConcepts(_Sentic):
         return booklens.TfIdf(binary=True)
 
     def extract(self, book: booklens.Book) -> booklens.Counts:
-        return booklens.Counts(
-            dict.fromkeys(_senticnet().names[np.unique(book.shared(_concepts))], 1)
-        )
+        names = _senticnet().names[np.unique(book.shared(_concepts))]
+        return booklens.Counts(dict.fromkeys(names, 1))
 
 
 class SenticScores(_Sentic):

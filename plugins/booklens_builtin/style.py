@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 
 import booklens
 
-_SLOTS = 2**20
+_CACHE_SLOTS = 2**20
 _VOWELS = re.compile("[aeiouy]+")
 _SILENT = re.compile(
     "(?:[^aeiouyl]|[aeiouylr]l)e(?:ly|ful|less|ments?|ness)?$"  # make, lately; not table
@@ -19,7 +19,7 @@ _SILENT = re.compile(
     "|(?:[^aeiouyltdr]|[aeiouylr]l|[aeiouyr]r)ed$"  # walked; not wanted, hundred
     "|[gq]ues?$|^(?:some|there|where|fore|home|life|fire|house)(?=[^aeiouysd].)|^ev(?=ery|ening)"
 )
-_SPOKEN_APART = re.compile(
+_EXTRA_SYLLABLE = re.compile(
     "[aeiouy]ing|[^ctsgln]i[aou]|ni[au]|[ctsl]iat|[^gq]u[ao]|iet|ienc|[^aeiou]ie(?:r|st)$|^cre(?=at[^u])|idea"
     "|[aeo]y[ao]|[^aeiou]n't$|(?:[scxz]e?|[cs]h|ge)'s$|ism$|poe"
 )
@@ -31,12 +31,12 @@ def syllables(word: str) -> int:
         return sum(map(syllables, word.split("-")))
     word = unicodedata.normalize("NFD", word).encode("ascii", "ignore").decode()
     stem = word.partition("'")[0]
-    spoken = len(_VOWELS.findall(stem)) - len(_SILENT.findall(stem))
-    return max(spoken, 1) + len(_SPOKEN_APART.findall(word))
+    count = len(_VOWELS.findall(stem)) - len(_SILENT.findall(stem))
+    return max(count, 1) + len(_EXTRA_SYLLABLE.findall(word))
 
 
 def _sentence_count(book: booklens.Book) -> int:
-    """Sentences that hold a word: a row of asterisks is none."""
+    """The number of sentences with at least one word, which excludes rows of asterisks."""
     words_before = np.append(0, np.cumsum(book.tokens.is_word))
     return int(np.count_nonzero(np.diff(words_before[book.sentence_bounds])))
 
@@ -91,7 +91,7 @@ class Density(booklens.Modality):
 
 @dataclass(frozen=True)
 class TextCounts:
-    """`characters` are letters and digits. A long word has over 6, a hard one over 2 syllables."""
+    """`characters` are letters and digits. Long words have over 6; hard ones, over 2 syllables."""
 
     sentences: int
     words: int
@@ -106,8 +106,8 @@ class TextCounts:
         words = booklens.Counts.of_occurrences(
             book.tokens.keys[places], lambda at: book.tokens[places[at]]
         )
-        counts, (letters, spoken) = words.counts.astype(np.int64), _sizes(words)
-        per_word = np.ones_like(counts), letters, spoken, letters > 6, spoken > 2
+        counts, (letters, syllable_counts) = words.counts.astype(np.int64), _sizes(words)
+        per_word = np.ones_like(counts), letters, syllable_counts, letters > 6, syllable_counts > 2
         return cls(book.shared(_sentence_count), *(int(counts @ each) for each in per_word))
 
     def indices(self) -> dict[str, float]:
@@ -127,19 +127,19 @@ class TextCounts:
         }
 
 
-# A word's key, letters and syllables, in the slot that its key's last bits name.
-_known_sizes = np.zeros((_SLOTS, 3), np.int64)
+# A direct-mapped cache of each word's key, letters and syllables, indexed by the key's low bits.
+_size_cache = np.zeros((_CACHE_SLOTS, 3), np.int64)
 
 
 def _sizes(words: booklens.Counts) -> tuple[NDArray[np.int64], NDArray[np.int64]]:
-    """Each word's letters and syllables. Only a word that no earlier book had is spelt out."""
+    """Each word's letters and syllables. They are computed only for words not in the cache."""
     keys = words.keys.view(np.int64)
-    sizes = _known_sizes.take(keys % _SLOTS, axis=0)
+    sizes = _size_cache.take(keys % _CACHE_SLOTS, axis=0)
     new = np.flatnonzero(sizes[:, 0] != keys)
-    if spelt := words.names_of(words.keys[new]):
-        letters = [len(word) if word.isalnum() else sum(map(str.isalnum, word)) for word in spelt]
-        sizes[new] = np.column_stack([keys[new], letters, list(map(syllables, spelt))])
-        _known_sizes[keys[new] % _SLOTS] = sizes[new]
+    if texts := words.names_of(words.keys[new]):
+        letters = [len(word) if word.isalnum() else sum(map(str.isalnum, word)) for word in texts]
+        sizes[new] = np.column_stack([keys[new], letters, list(map(syllables, texts))])
+        _size_cache[keys[new] % _CACHE_SLOTS] = sizes[new]
     return sizes[:, 1], sizes[:, 2]
 
 

@@ -59,7 +59,7 @@ def _subject(head: Token) -> Token | None:
 
 def _heads_a_clause(token: Token) -> bool:
     is_verb = token.pos_ in ("VERB", "AUX") and token.dep_ not in ("aux", "auxpass")
-    # A verb joined to another without a subject of its own only extends that one's clause.
+    # A conjoined verb without a subject of its own belongs to the first verb's clause.
     return is_verb and (token.dep_ in (*_CLAUSES, "ROOT") or _subject(token) is not None)
 
 
@@ -73,7 +73,7 @@ def _tags_of(head: Token) -> list[str]:
     has_wh = any(word.tag_ in _WH_WORDS for each in phrases for word in (each, *each.children))
     has_marker = any(child.dep_ == "mark" for child in head.lefts)
     is_main = _is_main(head)
-    if _is_asked(head) and not has_marker and (is_main or is_inverted):
+    if _is_question(head) and not has_marker and (is_main or is_inverted):
         if has_wh:
             return ["SBARQ", "SQ"]
         if is_inverted:
@@ -86,7 +86,7 @@ def _tags_of(head: Token) -> list[str]:
 
 
 def _is_main(head: Token) -> bool:
-    """A sentence's own clause, one joined to it, or direct speech."""
+    """Whether it is the root clause, is conjoined to that, or is direct speech."""
     while head.dep_ == "conj":
         head = head.head
     if head.dep_ != "ccomp":
@@ -95,7 +95,7 @@ def _is_main(head: Token) -> bool:
     return head.i < head.head.i or any(token.is_quote for token in between)
 
 
-def _is_asked(head: Token) -> bool:
+def _is_question(head: Token) -> bool:
     stops = (token.text for token in head.doc[head.i :] if token.text in (".", "!", "?", ";"))
     return next(stops, "") == "?"
 

@@ -46,11 +46,11 @@ _CATEGORY_OF_WINDOW = np.array(
 _CATEGORY_BITS = np.uint64(15)
 
 
-def _kinds(codes: NDArray[np.uint32]) -> NDArray[np.uint8]:
-    kinds = np.full(int(codes.max(initial=127)) + 1, _MARK, np.uint8)
+def _character_classes(codes: NDArray[np.uint32]) -> NDArray[np.uint8]:
+    classes = np.full(int(codes.max(initial=127)) + 1, _MARK, np.uint8)
     for code in (*range(128), *np.unique(codes[codes > 127]).tolist()):
-        kinds[code] = _LETTER if chr(code).isalnum() else _SPACE if chr(code) == " " else _MARK
-    return kinds.take(codes)
+        classes[code] = _LETTER if chr(code).isalnum() else _SPACE if chr(code) == " " else _MARK
+    return classes.take(codes)
 
 
 def _typed_counts(book: booklens.Book) -> booklens.Counts:
@@ -58,10 +58,10 @@ def _typed_counts(book: booklens.Book) -> booklens.Counts:
     text = book.running_text
     codes = booklens.code_points(text)
     keys = booklens.ngram_keys(codes, range(3))
-    kinds = np.pad(_kinds(codes), 1)
+    classes = np.pad(_character_classes(codes), 1)
     windows = np.zeros(len(keys), np.uint8)
     for offset in range(5):
-        windows = windows * 3 + kinds[offset : offset + len(keys)]
+        windows = windows * 3 + classes[offset : offset + len(keys)]
     categories = _CATEGORY_OF_WINDOW.take(windows)
     keys &= ~_CATEGORY_BITS
     keys |= categories

@@ -5,15 +5,15 @@ from collections.abc import Sequence
 import numpy as np
 
 import booklens
-from booklens_builtin.embeddings.teaching import Architecture, Teacher, trained
+from booklens_builtin.embeddings.training import Architecture, Sampler, train
 from booklens_builtin.embeddings.words import dimension_names
 
 ARCHITECTURES = {
-    "dbow": ("distributed bag of words", Architecture(window=0, common=1e-4)),
-    "dmm": ("distributed memory, context averaged", Architecture(window=5, common=1e-4)),
+    "dbow": ("distributed bag of words", Architecture(window=0, sample=1e-4)),
+    "dmm": ("distributed memory, context averaged", Architecture(window=5, sample=1e-4)),
     "dmc": (
         "distributed memory, context concatenated",
-        Architecture(window=2, common=1e-4, concatenates=True),
+        Architecture(window=2, sample=1e-4, concatenates=True),
     ),
 }
 
@@ -25,20 +25,20 @@ class _Doc2VecOptions:
 
 
 class DocumentModel(_Doc2VecOptions, booklens.CorpusFit):
-    """The words' weights. The books' own vectors are dropped and inferred afresh."""
+    """The word embeddings. Training books' vectors are discarded, and inferred in `extract`."""
 
-    def __init__(self, architecture: str, **options: object) -> None:
-        self.name = f"book2vec-{architecture}"
-        self._shape = ARCHITECTURES[architecture][1]
+    def __init__(self, variant: str, **options: object) -> None:
+        self.name = f"book2vec-{variant}"
+        self._architecture = ARCHITECTURES[variant][1]
         super().__init__(**options)
 
     def fit(self, books: Sequence[booklens.Book]) -> booklens.State:
         settings = self.dimensions, self.epochs, self.min_count
-        keys, counts, weights = trained(self._shape, books, *settings)
+        keys, counts, weights = train(self._architecture, books, *settings)
         return {
             "keys": keys,
             "counts": counts,
-            "context": weights.context.astype(np.float16) if self._shape.window else None,
+            "context": weights.context.astype(np.float16) if self._architecture.window else None,
             "output": weights.output.astype(np.float16),
         }
 
@@ -51,20 +51,20 @@ class Book2Vec(_Doc2VecOptions, booklens.Modality):
     )
     reads = ("text",)
 
-    def __init__(self, architecture: str) -> None:
-        self.name = f"book2vec-{architecture}"
-        self.__doc__ = f"Book2Vec: {ARCHITECTURES[architecture][0]}."
-        self._architecture = architecture
+    def __init__(self, variant: str) -> None:
+        self.name = f"book2vec-{variant}"
+        self.__doc__ = f"Book2Vec: {ARCHITECTURES[variant][0]}."
+        self._variant = variant
 
     def corpus_fit(self) -> DocumentModel:
-        return DocumentModel(self._architecture, **self.options)
+        return DocumentModel(self._variant, **self.options)
 
     def setup(self, device: str) -> None:
-        shape, fitted = ARCHITECTURES[self._architecture][1], self.fitted
-        self._teacher = Teacher(shape, fitted["keys"], fitted["counts"])
-        context = fitted["context"] if shape.window else np.empty((0, self.dimensions))
+        architecture, fitted = ARCHITECTURES[self._variant][1], self.fitted
+        self._sampler = Sampler(architecture, fitted["keys"], fitted["counts"])
+        context = fitted["context"] if architecture.window else np.empty((0, self.dimensions))
         self._weights = context.astype(np.float32), fitted["output"].astype(np.float32)
 
     def extract(self, book: booklens.Book) -> booklens.Vector | None:
-        vector = self._teacher.inferred(book, *self._weights, self.epochs)
+        vector = self._sampler.infer(book, *self._weights, self.epochs)
         return booklens.Vector(vector, dimension_names(self.dimensions)) if vector.any() else None

@@ -7,10 +7,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 import booklens
-from booklens_builtin.embeddings.teaching import Architecture, trained
+from booklens_builtin.embeddings.training import Architecture, train
 
-_MOST_PRETRAINED_WORDS = 300_000  # such files begin with the commonest
-BAG_OF_WORDS = Architecture(window=5, common=1e-3, has_books=False)
+_MOST_PRETRAINED_WORDS = 300_000  # such files are sorted by frequency
+CBOW = Architecture(window=5, sample=1e-3, has_books=False)
 
 
 def dimension_names(count: int) -> list[str]:
@@ -35,26 +35,22 @@ class WordVectors(_WordVectorOptions, booklens.CorpusFit):
         return [booklens.LocalFile(self.file)] if self.file else []
 
     def fit(self, books: Sequence[booklens.Book]) -> booklens.State:
-        keys, vectors = self._pretrained() if self.file else self._trained(books)
+        if self.file:
+            keys, vectors = self._pretrained()
+        else:
+            keys, _, weights = train(CBOW, books, self.dimensions, self.epochs, self.min_count)
+            vectors = weights.context
         keys, first = np.unique(keys, return_index=True)
         return {"keys": keys, "vectors": vectors[first].astype(np.float16)}
 
-    def _trained(
-        self, books: Sequence[booklens.Book]
-    ) -> tuple[NDArray[np.uint64], NDArray[np.float32]]:
-        keys, _, weights = trained(
-            BAG_OF_WORDS, books, self.dimensions, self.epochs, self.min_count
-        )
-        return keys, weights.context
-
     def _pretrained(self) -> tuple[NDArray[np.uint64], NDArray[np.float32]]:
-        """Tokens are in lower case, so a word's commonest spelling stands for all."""
+        """Tokens are in lower case, so each word takes the vector of its most frequent casing."""
         booklens.PythonPackage("gensim").ensure()
         from gensim.models import KeyedVectors
 
         binary = ".bin" in Path(self.file).suffixes
         try:
-            # The original tool cuts a long word after so many bytes, even within a character.
+            # The original tool truncates long words by bytes, even within a character.
             found = KeyedVectors.load_word2vec_format(
                 self.file, binary=binary, limit=_MOST_PRETRAINED_WORDS, unicode_errors="replace"
             )
@@ -83,7 +79,7 @@ class _FromWordVectors(_WordVectorOptions, booklens.Modality):
         self._names = dimension_names(self._vectors.shape[1])
 
     def _means(self, book: booklens.Book, bounds: NDArray[np.int64]) -> NDArray[np.float32]:
-        """The mean vector of each run of tokens. A run without a known token has none."""
+        """The mean vector of each run of tokens. Runs of out-of-vocabulary words are skipped."""
         from scipy.sparse import csr_array
 
         rows = self._vocabulary.positions(book.tokens.keys)

@@ -1,7 +1,7 @@
 """Negative sampling (Mikolov et al., 2013), the one loop behind word2vec and Book2Vec.
 
-A hidden vector is made of a word's neighbours and its book. It learns to score that word above a
-few noise words. All that is random is drawn by the caller.
+The hidden vector combines a word's context and its book. It is trained to score that word above a
+few negative samples. The caller draws everything that is random.
 """
 
 from typing import Any, NamedTuple
@@ -12,23 +12,22 @@ from numpy.typing import NDArray
 import booklens
 
 Floats = NDArray[np.float32]
-Integers = NDArray[np.integer[Any]]
+Ints = NDArray[np.integer[Any]]
 
-# Sums may be taken in any order, which lets the processor take many terms at once.
+# Allowing sums to be reordered lets the compiler vectorise them.
 _compiled = booklens.jit(
     nogil=True, forceinline=True, fastmath={"reassoc", "contract"}, error_model="numpy"
 )
 
+# Adjacent words share negative samples, which then stay in the CPU's cache (Ji et al., 2016).
+_WORDS_SHARING_NEGATIVES = 4
 
-# Neighbours share their noise words, which then stay in the processor's cache (Ji et al., 2016).
-_WORDS_A_NOISE_ROW = 4
 
+class Embeddings(NamedTuple):
+    """The embedding matrices, rows by dimensions. For word2vec, `books` is empty.
 
-class Weights(NamedTuple):
-    """Rows by dimensions. word2vec has no `books`.
-
-    The hidden vector is a mean. If `output` is wider than `context`, the book and each neighbour
-    have a part of it to themselves instead.
+    The hidden vector is the mean of its inputs, or their concatenation if `output` is wider than
+    `context`.
     """
 
     books: Floats
@@ -36,38 +35,39 @@ class Weights(NamedTuple):
     output: Floats
 
 
-class Lesson(NamedTuple):
-    """Text to learn from.
+class Batch(NamedTuple):
+    """Subsampled text, with its random draws.
 
     Attributes:
-        words: rows of the weights.
-        reaches: for each word, how many on either side are its neighbours.
-        pieces: in the order to learn them: start, end, book, and first row of `noise`.
-        rates: each piece's step size.
-        noise: rows of noise words, which a piece uses in turn.
+        words: each word's row in the embeddings.
+        windows: for each word, the number of context words on each side.
+        chunks: in training order: start, end, book, and first row of `negatives`.
+        rates: each chunk's learning rate.
+        negatives: rows of negative samples, which a chunk uses in turn.
     """
 
-    words: Integers
-    reaches: Integers
-    pieces: Integers
+    words: Ints
+    windows: Ints
+    chunks: Ints
     rates: Floats
-    noise: Integers
+    negatives: Ints
 
 
 @_compiled
-def descend(weights: Weights, lesson: Lesson, learn_words: bool) -> None:
-    """One step of stochastic gradient descent for each word. The books' vectors always learn."""
+def train_batch(weights: Embeddings, batch: Batch, learn_words: bool) -> None:
+    """One step of stochastic gradient descent for each word. Book vectors are always updated."""
     books, context, output = weights
-    words, reaches, pieces, rates, noise = lesson
+    words, windows, chunks, rates, negatives = batch
     size, width, one = context.shape[1], output.shape[1], np.float32(1)
     has_books, stride = len(books) > 0, size if width > size else 0
     hidden, error = np.empty(width, np.float32), np.empty(width, np.float32)
-    targets, steps = np.empty(noise.shape[1] + 1, np.intp), np.empty(noise.shape[1] + 1, np.float32)
-    for piece in range(len(pieces)):
-        start, end, book, drawn = pieces[piece]
+    targets = np.empty(negatives.shape[1] + 1, np.intp)
+    steps = np.empty(len(targets), np.float32)
+    for chunk in range(len(chunks)):
+        start, end, book, drawn = chunks[chunk]
         for at in range(start, end):
-            leftmost = at - reaches[at]
-            low, high = max(leftmost, start), min(at + reaches[at] + 1, end)
+            leftmost = at - windows[at]
+            low, high = max(leftmost, start), min(at + windows[at] + 1, end)
             share = one if stride else one / np.float32(max(high - low - 1 + has_books, 1))
             for unit in range(width):
                 hidden[unit] = error[unit] = 0
@@ -78,13 +78,13 @@ def descend(weights: Weights, lesson: Lesson, learn_words: bool) -> None:
                     part = (other - leftmost + (other < at)) * stride
                     _gather(hidden, part, context, words[other], share)
 
-            # Scoring all before changing any lets their rows come from memory together.
-            row = drawn + (at - start) // _WORDS_A_NOISE_ROW
+            # Scoring all targets before any update lets their memory loads overlap.
+            row = drawn + (at - start) // _WORDS_SHARING_NEGATIVES
             for k in range(len(targets)):
-                targets[k] = noise[row, k - 1] if k else words[at]
-                steps[k] = _product(hidden, output, targets[k])
+                targets[k] = negatives[row, k - 1] if k else words[at]
+                steps[k] = _dot(hidden, output, targets[k])
             for k in range(len(targets)):
-                steps[k] = rates[piece] * (np.float32(k == 0) - one / (one + np.exp(-steps[k])))
+                steps[k] = rates[chunk] * (np.float32(k == 0) - one / (one + np.exp(-steps[k])))
             for k in range(len(targets)):
                 target, step = targets[k], steps[k]
                 if k == 0 or target != words[at]:
@@ -101,10 +101,10 @@ def descend(weights: Weights, lesson: Lesson, learn_words: bool) -> None:
                     _scatter(error, part, context, words[other])
 
 
-# These take a table and a row's number, since numba counts the references to every slice. An
-# unsigned index spares the test for a negative one.
+# These take a matrix and a row number, since numba reference-counts every slice. An unsigned
+# index skips the check for a negative one.
 @_compiled
-def _product(hidden: Floats, table: Floats, row: int) -> np.float32:
+def _dot(hidden: Floats, table: Floats, row: int) -> np.float32:
     total = np.float32(0)
     for unit in range(len(hidden)):
         total += hidden[unit] * table[row, unit]
