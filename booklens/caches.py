@@ -1,4 +1,4 @@
-"""Where caches go when their usual place cannot be written to, as in many a container."""
+"""Where caches go when their usual place cannot be written to, as in many containers."""
 
 import atexit
 import os
@@ -13,7 +13,7 @@ import platformdirs
 
 
 def has_home() -> bool:
-    """Without one, libraries take '~' for a folder's name, or fail as they are imported."""
+    """Without a home folder, libraries treat '~' as a folder's name, or fail on import."""
     return os.path.expanduser("~") != "~"  # noqa: PTH111 - Path raises
 
 
@@ -28,7 +28,7 @@ def is_writable(folder: Path) -> bool:
 
 
 def spare_folder() -> Path | None:
-    """A folder in the temporary one that only this user can enter: numba's cache holds pickles."""
+    """A fallback in the temporary folder, private because numba's cache holds pickles."""
     try:
         return _private_folder_in(Path(tempfile.gettempdir()))
     except OSError:
@@ -44,14 +44,14 @@ def _private_folder_in(parent: Path) -> Path:
         found = folder.lstat()
         if (found.st_mode & ~stat.S_ISGID, found.st_uid) == (stat.S_IFDIR | 0o700, os.geteuid()):
             return folder
-    # Others may have had a hand in that one, so this process gets its own.
+    # Other users may be able to write to that one, so this process makes its own.
     own = tempfile.mkdtemp(prefix="booklens-cache-", dir=parent)
     atexit.register(shutil.rmtree, own, ignore_errors=True)
     return Path(own)
 
 
 def cache_folders(usual: Path, name: str) -> list[Path]:
-    """Where to look for what is cached. What is new goes into the last."""
+    """The folders to search for cached files. New files go into the last."""
     spare = None if usual.parts[:1] != ("~",) and is_writable(usual) else spare_folder()
     return [usual, spare / name] if spare else [usual]
 
@@ -62,7 +62,7 @@ def own_cache_folders() -> list[Path]:
 
 
 def settle_libraries() -> None:
-    """Name a folder for the libraries that would otherwise complain, or start afresh each time."""
+    """Point HOME and MPLCONFIGDIR at the fallback, where libraries cannot use their defaults."""
     if not has_home() and (spare := spare_folder()):
         os.environ["HOME"] = str(spare)
     if others := own_cache_folders()[1:]:

@@ -1,4 +1,4 @@
-"""The one way in which booklens compiles a loop."""
+"""Compiling loops with numba, with a disk cache."""
 
 from collections.abc import Callable, Iterator
 from typing import Any, TypeVar, cast

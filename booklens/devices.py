@@ -1,4 +1,4 @@
-"""Where torch does its work. torch is imported only when a GPU is asked for."""
+"""Where torch does its work. torch is imported only when a GPU is requested."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -9,37 +9,37 @@ from booklens.errors import UsageError, unknown
 from booklens.libraries import is_installed, require
 
 DEVICES = ("cpu", "auto", "cuda", "mps")
-_asked = ContextVar("device", default="cpu")
+_choice = ContextVar("device", default="cpu")
 
 
 @contextmanager
 def using(device: str) -> Iterator[None]:
     if device not in DEVICES:
         raise unknown("device", device, DEVICES)
-    before = _asked.set(device)
+    before = _choice.set(device)
     try:
         if device != "auto":
-            current_device()  # refuses now, and not after an hour's work
+            current_device()  # fails early if the device is missing
         yield
     finally:
-        _asked.reset(before)
+        _choice.reset(before)
 
 
 def current_device() -> str:
     """The torch device that `--device` chose: "cpu", "cuda" or "mps"."""
-    return "cpu" if _asked.get() == "cpu" else _found(_asked.get())
+    return "cpu" if _choice.get() == "cpu" else _found(_choice.get())
 
 
 @cache
-def _found(asked: str) -> str:
-    if asked == "auto" and not is_installed("torch"):
+def _found(choice: str) -> str:
+    if choice == "auto" and not is_installed("torch"):
         return "cpu"
-    require(f"--device {asked}", ["torch"])
+    require(f"--device {choice}", ["torch"])
     import torch
 
     present = {"cuda": torch.cuda.is_available(), "mps": torch.backends.mps.is_available()}
-    if asked != "auto" and not present[asked]:
-        raise UsageError(f"torch finds no {asked} device. '--device auto' falls back on the CPU.")
+    if choice != "auto" and not present[choice]:
+        raise UsageError(f"torch finds no {choice} device. '--device auto' falls back on the CPU.")
     if present["cuda"]:
         torch.backends.cudnn.allow_tf32 = False  # or results would differ from a CPU's by 0.1%
-    return next((name for name in present if present[name] and asked in (name, "auto")), "cpu")
+    return next((name for name in present if present[name] and choice in (name, "auto")), "cpu")

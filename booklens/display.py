@@ -9,6 +9,8 @@ TextTable: TypeAlias = Sequence[Sequence[object]]
 
 
 class Displayed:
+    """A result that prints as text or HTML. A subclass lists its parts in `shown`."""
+
     def shown(self) -> list[TextTable | str]:
         raise NotImplementedError
 

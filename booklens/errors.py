@@ -11,7 +11,11 @@ _CAVEATS = {
 
 
 class BooklensError(Exception):
-    """Something that the user can mend. The command line prints it without a traceback."""
+    """An error that the user can fix. The command line prints it without a traceback.
+
+    Attributes:
+        exit_status: the command's exit status: 1, or 2 for a wrong call.
+    """
 
     exit_status = 1
 
@@ -35,11 +39,11 @@ class PluginError(BooklensError):
 
 
 class NotInstalledError(PluginError):
-    """A plugin that a stored feature or a saved model comes from, or its library, is not here."""
+    """A plugin that stored features or a saved model need, or its library, is not installed."""
 
 
 class ResourceError(BooklensError):
-    """Weights or a lexicon cannot be had."""
+    """Weights or a lexicon are missing, and cannot be downloaded."""
 
 
 class StoreError(BooklensError):
@@ -47,11 +51,11 @@ class StoreError(BooklensError):
 
 
 class DamagedFileError(StoreError):
-    """A file that booklens wrote is no longer whole."""
+    """A file that booklens wrote is corrupted or truncated."""
 
 
 class TrainingError(BooklensError):
-    """The books at hand cannot train or score a model."""
+    """The given books cannot train or score a model."""
 
 
 def unknown(what: str, name: str, choices: Iterable[str], hint: str = "") -> UsageError:

@@ -1,6 +1,7 @@
-"""Digests, and writing files so that a failure loses nothing."""
+"""Digests, and atomic file writes."""
 
 import csv
+import hashlib
 import json
 import os
 import time
@@ -15,7 +16,7 @@ import xxhash
 from booklens.errors import BooklensError
 
 PAGE_SUFFIXES = (".html", ".htm")
-_PAUSES = (0.01, 0.02, 0.05, 0.1, 0.2, 0.4, 0.8, 1.4)  # three seconds in all
+_RETRY_DELAYS = (0.01, 0.02, 0.05, 0.1, 0.2, 0.4, 0.8, 1.4)  # three seconds in all
 
 
 class FileInUseError(BooklensError, PermissionError):
@@ -23,7 +24,7 @@ class FileInUseError(BooklensError, PermissionError):
 
 
 def digest(data: Any) -> str:
-    """A 128-bit digest of any buffer. It detects change; it is no defence against forgery."""
+    """A 128-bit digest of any buffer. It detects change, and is not cryptographic."""
     return xxhash.xxh3_128_hexdigest(data)
 
 
@@ -32,19 +33,16 @@ def json_digest(value: Any) -> str:
 
 
 def file_digest(path: Path) -> str:
-    hasher = xxhash.xxh3_128()
     with path.open("rb") as file:
-        while block := file.read(1 << 20):
-            hasher.update(block)
-    return hasher.hexdigest()
+        return hashlib.file_digest(file, xxhash.xxh3_128).hexdigest()
 
 
 @contextmanager
 def replacing(path: Path, *, locked: bool = False) -> Iterator[Path]:
-    """Give a draft beside `path`, which takes its place only if the block ends well.
+    """Yield a temporary file, the draft, which atomically replaces `path` if the block succeeds.
 
-    A writer that holds the file's lock always uses the same draft, and so clears away the one
-    that a killed writer left.
+    With `locked`, the caller holds the file's lock. The draft then has a fixed name, so it
+    overwrites any that a killed writer left.
     """
     draft = path.with_name(f".{path.name}.{'' if locked else uuid.uuid4().hex[:8]}draft")
     try:
@@ -55,8 +53,8 @@ def replacing(path: Path, *, locked: bool = False) -> Iterator[Path]:
 
 
 def move_over(draft: Path, path: Path) -> None:
-    """Windows refuses while any program has `path` open, as a reader or a virus scanner may."""
-    for pause in _PAUSES:
+    """Rename with retries: Windows refuses while a reader or a virus scanner has `path` open."""
+    for pause in _RETRY_DELAYS:
         with suppress(PermissionError):
             draft.replace(path)
             return
@@ -71,7 +69,7 @@ def move_over(draft: Path, path: Path) -> None:
 
 
 def is_our_page(path: Path) -> bool:
-    """Whether it began as a page of booklens's, and so is no book. It may have been edited."""
+    """Whether it is an HTML page that booklens generated, edited or not, and so not a book."""
     if path.suffix.lower() not in PAGE_SUFFIXES or not os.access(path, os.R_OK):
         return False
     with path.open("rb") as file:
@@ -82,10 +80,10 @@ def write_csv(path: Path, header: Sequence[str], rows: Iterable[Sequence[Any]]) 
     with replacing(path) as draft, draft.open("w", encoding="utf-8", newline="") as file:
         writer = csv.writer(file)
         writer.writerow(header)
-        writer.writerows([_inert(cell) for cell in row] for row in rows)
+        writer.writerows([_escape_formula(cell) for cell in row] for row in rows)
 
 
-def _inert(cell: Any) -> Any:
+def _escape_formula(cell: Any) -> Any:
     """Keep a spreadsheet from running text as a formula."""
     is_formula = isinstance(cell, str) and cell.startswith(("=", "+", "-", "@", "\t", "\r"))
     return f"'{cell}" if is_formula else cell

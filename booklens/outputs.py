@@ -25,15 +25,15 @@ _DAY = 24 * 60 * 60
 
 @dataclass(frozen=True)
 class _Claim:
-    path: Path  # as the user spelt it
-    real: Path  # where its links lead, so that a link is written through and stays a link
+    path: Path  # as the user typed it
+    real: Path  # with symbolic links resolved, so that a link is written through and kept
     kind: str
     about: Collection[str]
     replaces: Collection[str] | None
     vouches: Callable[[Path], bool] | None
 
-    def objection(self) -> str | None:
-        """Why what is there now must stay."""
+    def conflict(self) -> str | None:
+        """Why the existing file must not be replaced, if it must not."""
         if not self.real.exists() or not (found := self.real.stat()).st_size:
             return None
         if not stat.S_ISREG(found.st_mode):
@@ -69,34 +69,34 @@ class Outputs:
         replaces: Collection[str] | None = None,
         vouches: Callable[[Path], bool] | None = None,
     ) -> Path:
-        """Refuse now a file that could not be written at the end.
+        """Reserve an output file, and fail early if it could not be written at the end.
 
         Args:
             kind: what it will hold. Only an output of the same kind is replaced.
-            suffixes: those that its name may end in.
+            suffixes: the allowed file extensions.
             make_folder: its folder need not be there yet.
             about: names for the book that it is about.
             replaces: only an output about a book with one of these names is replaced.
-            vouches: whether a file that has no receipt can show itself to be unchanged output.
+            vouches: a test of whether a file without a receipt is unchanged output.
         """
         path = Path(path)
         claim = _Claim(path, Path(os.path.realpath(path)), kind, about, replaces, vouches)
-        _check_place(path, claim.real, make_folder)
-        if path.exists() and _identity(path) in self._input_identities:
+        _check_location(path, claim.real, make_folder)
+        if path.exists() and _inode(path) in self._input_inodes:
             raise UsageError(
                 f"{path} is there already, and this command reads it, so not even --force "
                 "replaces it. Name another file."
             )
         _check_name(path, suffixes)
         for other in self._claims.values():
-            if _spelling(other.real) == _spelling(claim.real):
+            if _normalised(other.real) == _normalised(claim.real):
                 raise UsageError(
                     f"{path} is named for both the {other.kind} and the {kind}. Give each a file "
                     "of its own; --force cannot keep both."
                 )
-        if objection := self._objection(claim):
+        if not self._force and (conflict := claim.conflict()):
             raise UsageError(
-                f"{path} is there already, and {objection}. Name another file, or replace it "
+                f"{path} is there already, and {conflict}. Name another file, or replace it "
                 "with --force (in Python, force=True)."
             )
         self._claims[path] = claim
@@ -104,68 +104,63 @@ class Outputs:
 
     @contextmanager
     def writing(self) -> Iterator[Draft]:
-        """Give a function from a claimed path to the draft that is to be written in its stead.
+        """Yield a function from a claimed path to its draft, the temporary file to write.
 
-        The drafts take their places only if the block ends well. One whose place was taken
-        during the work is kept under a new name, which the error gives.
+        The drafts replace their paths only if the block succeeds. If a path changed meanwhile,
+        its draft is kept under a new name, which the error gives.
         """
         drafts: dict[Path, Path] = {}
 
         def draft_of(path: Path) -> Path:
             folder = self._claims[path].real.parent
             folder.mkdir(parents=True, exist_ok=True)
-            _sweep(folder)
+            _remove_old_drafts(folder)
             return drafts.setdefault(path, folder / f".booklens-{uuid.uuid4().hex[:8]}.draft")
 
         try:
             yield draft_of
-            troubles = [self._deliver(self._claims[path], draft) for path, draft in drafts.items()]
+            problems = [self._commit(self._claims[path], draft) for path, draft in drafts.items()]
         finally:
             for draft in drafts.values():
                 draft.unlink(missing_ok=True)
-        if any(troubles):
-            raise UsageError("\n".join(filter(None, troubles)))
+        if any(problems):
+            raise UsageError("\n".join(filter(None, problems)))
 
-    def _deliver(self, claim: _Claim, draft: Path) -> str | None:
+    def _commit(self, claim: _Claim, draft: Path) -> str | None:
         real = claim.real
-        _pass_on_permissions(real, draft)
+        _copy_permissions(real, draft)
         # The receipt comes first, so that whenever we are killed the file in place has one.
         with receipts.issued(real, draft, claim.kind, claim.about):
-            if self._objection(claim):
-                trouble = f"{claim.path} changed during the work: only --force replaces it."
-            else:
+            problem = f"{claim.path} changed during the work: only --force replaces it."
+            if self._force or not claim.conflict():
                 try:
                     move_over(draft, real)
-                except FileInUseError as error:
-                    trouble = str(error)
-                else:
                     return None
+                except FileInUseError as error:
+                    problem = str(error)
         kept = draft.rename(real.with_stem(f"{real.stem[:50]}-new-{uuid.uuid4().hex[:6]}"))
-        return f"{trouble} What booklens made is in {kept}."
-
-    def _objection(self, claim: _Claim) -> str | None:
-        return None if self._force else claim.objection()
+        return f"{problem} What booklens made is in {kept}."
 
     @cached_property
-    def _input_identities(self) -> set[tuple[int, int]]:
+    def _input_inodes(self) -> set[tuple[int, int]]:
         found = set()
         for each in filter(None, self._inputs):
             with suppress(OSError):  # reading it will say why
-                found.add(_identity(Path(each)))
+                found.add(_inode(Path(each)))
         return found
 
 
-def _identity(path: Path) -> tuple[int, int]:
+def _inode(path: Path) -> tuple[int, int]:
     found = path.stat()
     return found.st_dev, found.st_ino
 
 
-def _spelling(path: Path) -> str:
+def _normalised(path: Path) -> str:
     """Names that differ only in case or in how accents are coded are one file on most desktops."""
     return unicodedata.normalize("NFC", str(path)).casefold()
 
 
-def _check_place(path: Path, real: Path, make_folder: bool) -> None:
+def _check_location(path: Path, real: Path, make_folder: bool) -> None:
     try:
         mode = path.stat().st_mode
     except (FileNotFoundError, NotADirectoryError):
@@ -196,15 +191,15 @@ def _check_name(path: Path, suffixes: tuple[str, ...]) -> None:
         raise UsageError(f"The file is {form}. Name it so, as in {example}.")
 
 
-def _sweep(folder: Path) -> None:
-    """Remove the drafts of writers that were killed. No living one pauses for a day."""
+def _remove_old_drafts(folder: Path) -> None:
+    """Remove the drafts of killed writers: those unchanged for a day."""
     for draft in folder.glob(f".*booklens-{'[0-9a-f]' * 8}.*draft"):
         with suppress(OSError):
             if time.time() - draft.stat().st_mtime > _DAY:
                 draft.unlink()
 
 
-def _pass_on_permissions(old: Path, new: Path) -> None:
+def _copy_permissions(old: Path, new: Path) -> None:
     if old.is_file():
         with suppress(OSError, AttributeError):  # only its members may give a file to a group
             os.chown(new, -1, old.stat().st_gid)

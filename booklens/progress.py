@@ -1,4 +1,4 @@
-"""Progress bars and notes. Both go to standard error, and bars only to a terminal."""
+"""Progress bars and warnings. Both go to standard error, and bars only to a terminal."""
 
 import logging
 from collections.abc import Callable, Iterator
@@ -43,7 +43,7 @@ def bar(description: str, total: float | None = None) -> Iterator[Callable[[floa
 
 @contextmanager
 def notes_taken() -> Iterator[list[str]]:
-    """Give a list of the notes made while the block runs, for a result to keep."""
+    """Collect the distinct warnings that are logged while the block runs."""
     taken: list[str] = []
 
     def take(record: logging.LogRecord) -> bool:

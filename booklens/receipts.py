@@ -1,7 +1,7 @@
 """What booklens wrote into a folder: a line for each output, in one hidden file there.
 
-The list lies with the outputs, so it moves with them and needs no home directory. It is only
-ever added to, so a killed writer spoils no other line. It holds digests, and no name.
+The log is beside the outputs, so it moves with them and needs no home directory. It is
+append-only, so a killed writer spoils no other line. It holds digests, and no file names.
 """
 
 import os
@@ -28,26 +28,26 @@ class Receipt(NamedTuple):
 
 
 def of(path: Path) -> list[Receipt]:
-    """The receipts for this very content under this very name."""
-    key = _key(path, path)  # before the lists are read, since a receipt is older than its file
+    """The receipts that match both the file's name and its content."""
+    key = _key(path, path)  # before the logs are read, since a receipt is older than its file
     rows = (line.split("\t") for each in path.parent.glob(f"{NAME}*") for line in _lines(each))
     return [Receipt(row[1], row[2:]) for row in rows if row[0] == key and len(row) > 1]
 
 
 @contextmanager
 def issued(path: Path, draft: Path, kind: str, about: Collection[str]) -> Iterator[None]:
-    """Note that `draft` is to become `path`, and keep other writers waiting meanwhile."""
+    """Log that `draft` will become `path`, and hold the folder's lock while the block runs."""
     line = "\t".join([_key(path, draft), kind, *map(_short, about)])
-    with _turn_in(path.parent):
-        with _open_list(path.parent) as file:
+    with _locked(path.parent):
+        with _open_log(path.parent) as file:
             if line not in (lines := _lines(Path(file.name))):
-                # The line break leads, and so ends whatever a full disk cut short.
+                # The line break comes first, to end any line that a full disk cut short.
                 file.write((b"" if lines else _HEADING) + b"\n" + line.encode())
         yield
 
 
 @contextmanager
-def _turn_in(folder: Path) -> Iterator[None]:
+def _locked(folder: Path) -> Iterator[None]:
     """Lock the folder itself, which leaves no file behind. Where that fails, do without."""
     with ExitStack() as held:
         if sys.platform != "win32":
@@ -63,8 +63,8 @@ def _turn_in(folder: Path) -> Iterator[None]:
         yield
 
 
-def _open_list(folder: Path) -> BinaryIO:
-    """In a shared folder the first list may be another user's."""
+def _open_log(folder: Path) -> BinaryIO:
+    """The first log that is writable. In a shared folder, some may be other users'."""
     path, number = folder / NAME, 1
     while True:
         try:

@@ -26,29 +26,29 @@ from booklens.plugin.registry import registry
 from booklens.plugin.resources import Resource, ensure_all
 from booklens.progress import bar
 
-Answer = TypeVar("Answer")
+Value = TypeVar("Value")
 _CONNECT_SECONDS = 10
-_one_task_at_a_time = threading.Lock()  # a modality may count on having its process to itself
+_one_task_at_a_time = threading.Lock()  # modalities need not be thread-safe
 
 
 @dataclass(frozen=True)
-class Needs:
-    """What a worker must have: the `versions` of plugins, by sort and name, and a folder."""
+class Requirements:
+    """What a worker must have: the `versions` of plugins, by kind and name, and a folder."""
 
     versions: tuple[tuple[str, str, str], ...]
     folder: Path
 
     @classmethod
-    def of(cls, components: Sequence[Component], folder: Path) -> Needs:
+    def of(cls, components: Sequence[Component], folder: Path) -> Requirements:
         named = {("method" if isinstance(c, Method) else "modality", c.name) for c in components}
-        # What a script defines travels with the tasks.
+        # A component that a script defines is pickled with the tasks.
         installed = [each for each in sorted(named) if _installed(*each)]
         return cls(tuple((*each, _installed(*each)) for each in [("", ""), *installed]), folder)
 
     def faults(self) -> list[str]:
         found = [] if self.folder.is_dir() else [f"cannot see {self.folder}"]
-        for sort, name, wanted in self.versions:
-            if not (own := _installed(sort, name)):
+        for kind, name, wanted in self.versions:
+            if not (own := _installed(kind, name)):
                 found.append(f"lacks {wanted}")
             elif own != wanted:
                 found.append(f"has {own}, and not {wanted}")
@@ -56,45 +56,45 @@ class Needs:
 
 
 @cache
-def _installed(sort: str, name: str) -> str:
+def _installed(kind: str, name: str) -> str:
     """The component, its version and its package's, in words. Without a name, booklens itself."""
     if not name:
         return f"booklens {version('booklens')}"
-    catalogue = registry().methods if sort == "method" else registry().modalities
+    catalogue = registry().methods if kind == "method" else registry().modalities
     if not (package := catalogue.package_of(name)):
         return ""
-    return f"the {sort} {name} {catalogue[name].version} of {package} {version(package)}"
+    return f"the {kind} {name} {catalogue[name].version} of {package} {version(package)}"
 
 
 @lru_cache(maxsize=1)
-def _begin(run: str) -> None:
-    """A worker outlives a run, and the next one may want other networks, or another device."""
+def _start_run(run: str) -> None:
+    """Clear a worker's loaded modalities when a new run starts, perhaps on another device."""
     forget_extractors()
 
 
-def _run(run: str, needs: Needs, device: str, pickled: bytes) -> Any:
+def _run(run: str, requirements: Requirements, device: str, pickled: bytes) -> Any:
     """The task comes pickled, so that the scheduler needs no plugin to pass it on."""
     import cloudpickle
 
-    if faults := needs.faults():
+    if faults := requirements.faults():
         raise PluginError(f"A Dask worker that joined later {' and '.join(faults)}.")
     with _one_task_at_a_time, using(device):
-        _begin(run)
+        _start_run(run)
         return cloudpickle.loads(pickled)()
 
 
 class Cluster:
-    """Stands in for `Workers`. Dask gives a lost worker's tasks to another."""
+    """`Workers` on a Dask cluster. Dask reschedules a lost worker's tasks."""
 
-    def __init__(self, client: Any, needs: Needs, device: str) -> None:
-        self._client, self._context = client, (client.id, needs, device)
+    def __init__(self, client: Any, requirements: Requirements, device: str) -> None:
+        self._client, self._context = client, (client.id, requirements, device)
         self.cores = len(client.nthreads())
 
     def _submit(self, task: Callable[[], Any], limit: int | None = None) -> Any:
         import cloudpickle
 
-        few = sorted(self._client.nthreads())[:limit] if limit else None
-        where = {"workers": few, "allow_other_workers": True} if few else {}
+        allowed = sorted(self._client.nthreads())[:limit] if limit else None
+        where = {"workers": allowed, "allow_other_workers": True} if allowed else {}
         pickled = cloudpickle.dumps(task)
         return self._client.submit(_run, *self._context, pickled, pure=False, **where)
 
@@ -106,8 +106,8 @@ class Cluster:
         with bar(title, sum(map(len, tasks))) as advance:
             while waiting or busy:
                 while waiting and len(busy) < 4 * self.cores:
-                    busy[self._submit(waiting[0], limit)] = waiting[0]
-                    waiting.popleft()
+                    task = waiting.popleft()
+                    busy[self._submit(task, limit)] = task
                 for future in wait(list(busy), return_when="FIRST_COMPLETED").done:
                     task = busy.pop(future)
                     try:
@@ -120,7 +120,7 @@ class Cluster:
                     advance(len(task))
         return failures
 
-    def answers(self, tasks: Sequence[Callable[[], Answer]]) -> Iterator[Answer]:
+    def answers(self, tasks: Sequence[Callable[[], Value]]) -> Iterator[Value]:
         for future in [self._submit(task) for task in tasks]:
             yield future.result()
 
@@ -128,56 +128,56 @@ class Cluster:
         """Every worker must have this machine's copies, since the fingerprints name those."""
         wanted = [(each, each.identity) for m in modalities for each in m.resources()]
         libraries = {modality.name: modality.libraries for modality in modalities}
-        _refuse_unfit(self._client.run(_fetch, libraries, wanted, on_error="return"))
+        _check_workers(self._client.run(_fetch, libraries, wanted, on_error="return"))
 
 
 def _fetch(libraries: Mapping[str, Sequence[str]], wanted: list[tuple[Resource, str]]) -> list[str]:
-    """Gives the worker's faults."""
+    """Runs on each worker. Returns its faults."""
     for name, modules in libraries.items():
         require(name, modules)
     ensure_all(resource for resource, _ in wanted)
     return [f"has another copy of {each}" for each, identity in wanted if each.identity != identity]
 
 
-def _refuse_unfit(answers: Mapping[str, list[str] | BaseException]) -> None:
-    unfit = [
+def _check_workers(answers: Mapping[str, list[str] | BaseException]) -> None:
+    faulty = [
         f"{worker} {' and '.join(answer)}"
         if isinstance(answer, list)
         else f"{worker} cannot do this work ({describe(answer)})"
         for worker, answer in sorted(answers.items())
         if answer
     ]
-    if unfit:
-        raise PluginError("\n  ".join(["Mend or stop these Dask workers:", *unfit]))
+    if faulty:
+        raise PluginError("\n  ".join(["Mend or stop these Dask workers:", *faulty]))
 
 
 @contextmanager
 def _without_tracebacks_once_lost(client: Any) -> Iterator[None]:
-    """Dask logs each failure to reconnect, and our own error says all that there is to say."""
+    """Hide the traceback that Dask logs for each failure to reconnect: our error covers it."""
 
-    def is_news(record: logging.LogRecord) -> bool:
+    def should_log(record: logging.LogRecord) -> bool:
         return client.status == "running" or not record.exc_info
 
     log = logging.getLogger("distributed.client")
-    log.addFilter(is_news)
+    log.addFilter(should_log)
     try:
         yield
     finally:
-        log.removeFilter(is_news)
+        log.removeFilter(should_log)
 
 
 @contextmanager
 def cluster_at(
     address: str | None, components: Sequence[Component], folder: Path, device: str
 ) -> Iterator[Cluster | None]:
-    """Connect, and name every unfit worker before any work starts. With no address, work here."""
+    """Connect, and check every worker before any work starts. With no address, yield None."""
     if address is None:
         with using(device):
             yield None
         return
     if device not in DEVICES:
         raise unknown("device", device, DEVICES)
-    needs = Needs.of(components, folder)
+    requirements = Requirements.of(components, folder)
     try:
         import distributed
     except ImportError:
@@ -191,12 +191,12 @@ def cluster_at(
     lost = distributed.KilledWorker, CancelledError, distributed.comm.core.CommClosedError
     with _without_tracebacks_once_lost(client), client, client.as_current():
         try:
-            if not (answers := client.run(Needs.faults, needs, on_error="return")):
+            if not (answers := client.run(Requirements.faults, requirements, on_error="return")):
                 raise BooklensError(
                     f"The scheduler at {address} has no worker. Start 'dask worker'."
                 )
-            _refuse_unfit(answers)
-            yield Cluster(client, needs, device)
+            _check_workers(answers)
+            yield Cluster(client, requirements, device)
         except Exception as error:
             # A client that has lost its scheduler fails in another way at each of its calls.
             if not isinstance(error, lost) and client.status == "running":

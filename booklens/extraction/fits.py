@@ -1,4 +1,4 @@
-"""Which corpus fit serves a corpus: one that was learned from enough of those very books."""
+"""Choosing a corpus fit for a corpus: one that was learned from enough of that corpus's books."""
 
 from __future__ import annotations
 
@@ -15,17 +15,14 @@ from booklens.reading.source import Source
 from booklens.store.store import Store
 
 _SUBJECT = "provenance"
+_DIGEST_LENGTH = 16
 _LEAST_SHARE = 0.5  # of the training books
 _ENOUGH_BOOKS = 2_500  # half of the most that a fit reads
 
 
 def content_of(source: Source) -> str:
-    """Names a book's file, whatever its id and whichever reader opens it."""
-    return _short(source.digests["text"])
-
-
-def _short(text_digest: str) -> str:
-    return text_digest[:16]
+    """A short digest of a book's file, independent of its id and its reader."""
+    return source.digests["text"][:_DIGEST_LENGTH]
 
 
 def contents(records: Iterable[Record]) -> frozenset[str]:
@@ -34,7 +31,7 @@ def contents(records: Iterable[Record]) -> frozenset[str]:
 
 @dataclass(frozen=True)
 class Provenance:
-    """The corpus that a fit was made for, its number of training books, and those it read."""
+    """What a fit was made from: its corpus, the number of training books, and the books read."""
 
     corpus: frozenset[str]
     training: int
@@ -42,14 +39,14 @@ class Provenance:
 
     @classmethod
     def of(cls, store: Store, key: str, records: Iterable[Record]) -> Provenance:
-        if _is_kept(store, key):
+        if _has_memo(store, key):
             memo = store.memo(_SUBJECT, key)
             return cls(frozenset(memo["corpus"]), memo["training"], frozenset(memo["seen"]))
-        # The fit itself has only ids, and their files tell what they stood for.
+        # Without a memo the fit has only book ids, so the digests come from those books' files.
         sources, seen = {record.id: record.source for record in records}, set[str]()
         for book_id in (ids := store.read_fit(key)["books"]):
             if made_from := store.file(book_id).inventory().made_from:
-                seen.update(map(_short, made_from))
+                seen.update(digest[:_DIGEST_LENGTH] for digest in made_from)
             else:
                 seen.add(content_of(sources[book_id]) if book_id in sources else book_id)
         return cls(frozenset(seen), len(ids), frozenset(seen))
@@ -64,25 +61,25 @@ class Provenance:
         known = sum(content_of(record.source) in self.corpus for record in corpus)
         return min(known, self.training)
 
-    def serves(self, corpus: Corpus) -> bool:
+    def suits(self, corpus: Corpus) -> bool:
         if not self.seen:  # pretrained
             return True
         shared = self.shared_with(corpus)
-        if shared >= min(_LEAST_SHARE * len(corpus), _ENOUGH_BOOKS):  # spares drawing the split
+        if shared >= min(_LEAST_SHARE * len(corpus), _ENOUGH_BOOKS):  # without drawing the split
             return True
         return shared >= _LEAST_SHARE * sum(not record.is_test for record in corpus)
 
-    def is_outgrown_by(self, corpus: Corpus) -> bool:
-        """Whether its books are mostly this corpus's, and not those of another that needs it."""
+    def is_replaceable_for(self, corpus: Corpus) -> bool:
+        """Whether its books are mostly this corpus's, so that no other corpus needs it."""
         return len(self.corpus & contents(corpus)) >= _LEAST_SHARE * len(self.corpus)
 
 
-def _is_kept(store: Store, key: str) -> bool:
+def _has_memo(store: Store, key: str) -> bool:
     return str(store.memo(_SUBJECT, key).get("digest")) == store.fit_digest(key)
 
 
 def sound_digest(store: Store, key: str) -> str | None:
-    """None if there is no such fit, or it is damaged."""
+    """The fit's digest, or None if the fit is missing or damaged."""
     try:
         if digest := store.fit_digest(key):
             store.read_fit(key)
@@ -92,27 +89,29 @@ def sound_digest(store: Store, key: str) -> str | None:
 
 
 def choose(store: Store, recipe: Recipe, corpus: Corpus, refit: bool) -> tuple[Recipe, bool]:
-    """The recipe with the place of this corpus's fit, and whether that is yet to be learned."""
+    """The recipe with the `fit_suffix` for this corpus, and whether that fit must be learned."""
     stem = replace(recipe, fit_suffix="").fit_key or ""
     found: dict[str, Provenance] = {}
     for key in store.fit_keys(stem):
         if sound_digest(store, key):
             found[key.removeprefix(stem)] = provenance = Provenance.of(store, key, corpus)
-            if not _is_kept(store, key):  # before the books' files change
+            if not _has_memo(store, key):  # before the books' files change
                 provenance.keep(store, key)
     nearest_first = sorted(found, key=lambda suffix: -found[suffix].shared_with(corpus))
     for suffix in nearest_first:
-        if found[suffix].serves(corpus):
+        if found[suffix].suits(corpus):
             return replace(recipe, fit_suffix=suffix), refit
     if found and not refit:
-        notes.warning(f"{_shortfall(recipe, found[nearest_first[0]], corpus)} It is learned anew.")
-    free = [suffix for suffix in nearest_first if found[suffix].is_outgrown_by(corpus)]
+        notes.warning(
+            f"{_mismatch_message(recipe, found[nearest_first[0]], corpus)} It is learned anew."
+        )
+    free = [suffix for suffix in nearest_first if found[suffix].is_replaceable_for(corpus)]
     free += [] if recipe.fit_suffix in found else [recipe.fit_suffix]
     own = f"-{json_digest(sorted(contents(corpus)))[:8]}"
     return replace(recipe, fit_suffix=free[0] if free else own), True
 
 
-def _shortfall(recipe: Recipe, provenance: Provenance, corpus: Corpus) -> str:
+def _mismatch_message(recipe: Recipe, provenance: Provenance, corpus: Corpus) -> str:
     return (
         f"The corpus fit of {recipe.name} was made for other or fewer books: it stands for "
         f"{provenance.shared_with(corpus):,} of these {counted(len(corpus), 'book')}."
@@ -120,11 +119,11 @@ def _shortfall(recipe: Recipe, provenance: Provenance, corpus: Corpus) -> str:
 
 
 def shortfall(store: Store, recipe: Recipe, corpus: Corpus) -> str | None:
-    """Why the recipe's fit cannot serve this corpus, if it cannot."""
+    """Why the recipe's fit does not suit this corpus, if it does not."""
     if not (recipe.fit_key and recipe.fit_digest):
         return None
     provenance = Provenance.of(store, recipe.fit_key, corpus)
-    return None if provenance.serves(corpus) else _shortfall(recipe, provenance, corpus)
+    return None if provenance.suits(corpus) else _mismatch_message(recipe, provenance, corpus)
 
 
 def check_fits(store: Store, recipes: Iterable[Recipe], corpus: Corpus, command: str) -> None:

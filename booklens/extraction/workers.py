@@ -46,12 +46,12 @@ class Workers:
             return []
         with bar(title, sum(map(len, tasks))) as advance, using(self.device):
             if not self.isolate:
-                return _run_here(tasks, advance)
+                return _run_in_process(tasks, advance)
             workers = min(self.cores, limit or self.cores)
             return _run_in_workers(tasks, workers, self.cores, self.device, advance)
 
 
-def _run_here(tasks: Sequence[Task], advance: Callable[[float], None]) -> list[Failure]:
+def _run_in_process(tasks: Sequence[Task], advance: Callable[[float], None]) -> list[Failure]:
     failures = []
     try:
         for task in tasks:
@@ -65,17 +65,17 @@ def _run_here(tasks: Sequence[Task], advance: Callable[[float], None]) -> list[F
 def _run_in_workers(
     tasks: Sequence[Task], workers: int, cores: int, device: str, advance: Callable[[float], None]
 ) -> list[Failure]:
-    """Each worker is a pool of its own, so a dead one is known by the task that it held."""
+    """Each worker is a pool of its own, so a crash is traced to the task that it was running."""
     workers = min(workers, len(tasks))
     waiting, failures = deque(tasks), []
-    tried_twice: list[Task] = []
+    retried: list[Task] = []
     idle = [start_worker(cores // workers) for _ in range(workers)]
     busy: dict[Future[list[Failure]], tuple[loky.ProcessPoolExecutor, Task]] = {}
     try:
         while waiting or busy:
             while waiting and idle:
                 task = waiting.popleft()
-                with _interrupts_held():  # the first task starts the process
+                with _sigint_blocked():  # the first task starts the process
                     future = idle[-1].submit(_on_device, device, task)
                 busy[future] = idle.pop(), task
             for future in wait(busy, return_when=FIRST_COMPLETED).done:
@@ -89,8 +89,8 @@ def _run_in_workers(
                 idle.append(start_worker(cores // workers))
                 if len(pieces := task.pieces()) > 1:
                     waiting.extendleft(pieces)
-                elif not any(task is each for each in tried_twice):  # it may have been killed
-                    tried_twice.append(task)
+                elif not any(task is each for each in retried):  # it may have been killed
+                    retried.append(task)
                     waiting.appendleft(task)
                 else:
                     failures += task.failed(CRASH)
@@ -109,12 +109,12 @@ def _on_device(device: str, task: Task) -> list[Failure]:
 
 
 @contextmanager
-def _interrupts_held() -> Iterator[None]:
-    """Hold Ctrl-C back. A process started meanwhile keeps holding it, even while it imports."""
+def _sigint_blocked() -> Iterator[None]:
+    """Block SIGINT. A process started meanwhile inherits the block, even during its imports."""
     if not hasattr(signal, "pthread_sigmask"):
         yield
         return
-    resource_tracker.ensure_running()  # starting later, it would lift the hold
+    resource_tracker.ensure_running()  # started later, it would unblock SIGINT
     before = signal.pthread_sigmask(signal.SIG_BLOCK, {signal.SIGINT})
     try:
         yield
@@ -126,14 +126,14 @@ def start_worker(threads: int, **environment: str) -> loky.ProcessPoolExecutor:
     # loky starts a fresh interpreter on every system, and needs no `if __name__` guard in scripts.
     return loky.ProcessPoolExecutor(
         max_workers=1,
-        initializer=_follow_parent,
+        initializer=_initialise_worker,
         initargs=(os.getpid(),),
         env=dict.fromkeys(_THREAD_LIMITS, str(max(threads, 1))) | environment,
     )
 
 
-def _follow_parent(pid: int) -> None:
-    """Leave Ctrl-C to the parent, end when it does, and keep off its standard output."""
+def _initialise_worker(pid: int) -> None:
+    """Ignore Ctrl-C, exit when the parent does, and send standard output to standard error."""
 
     def watch() -> None:
         try:
@@ -145,8 +145,8 @@ def _follow_parent(pid: int) -> None:
 
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     os.dup2(2, 1)
-    sys.stdout = sys.stderr  # which holds nothing back when the process ends
-    # loky would take a loaded network for a leak, warn, and start the worker anew.
+    sys.stdout = sys.stderr  # unbuffered, so that a hard exit loses nothing
+    # loky would mistake a loaded network for a memory leak, and restart the worker.
     loky.process_executor._MAX_MEMORY_LEAK_SIZE = sys.maxsize
     atexit.register(os._exit, 0)  # after the plugins' own clean-up, and before a slow teardown
     threading.Thread(target=watch, daemon=True).start()

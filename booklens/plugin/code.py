@@ -16,30 +16,30 @@ from booklens.files import digest, json_digest
 from booklens.plugin.options import Option
 from booklens.plugin.own_modules import OwnModules, imports_in
 
-# What another module fills in as it runs is a cache, and no edit. By id, as it was first met.
-_first_met: dict[int, tuple[object, Any]] = {}
+# Objects as first seen, by id. What a module adds to them at run time is a cache, not an edit.
+_first_seen: dict[int, tuple[object, Any]] = {}
 
 
 def code_digest(component: object) -> str:
-    """Covers its class, and the functions, objects and plain data of the user's that those use.
+    """A digest of its class, and of the user's functions, objects and data that it reaches.
 
     Comments and line numbers do not count, nor do installed libraries or files that the code reads.
     """
     own = OwnModules(type(component).__module__)
-    first = _Walk(own, set())
+    first = _Walker(own, set())
     described = first.whole(component)
     if first.assigned:  # some may have been read before the function that assigns them was met
-        described = _Walk(own, first.assigned).whole(component)
+        described = _Walker(own, first.assigned).whole(component)
     return json_digest(described)
 
 
-class _Walk:
+class _Walker:
     def __init__(self, own: OwnModules, assigned: set[tuple[str, str]]) -> None:
         self.own = own
-        self.assigned = assigned  # other modules' globals that functions set, as to load lazily
-        self._seen: dict[int, Any] = {}  # with the object, so that its id is not used again
+        self.assigned = assigned  # other modules' globals that are assigned at run time
+        self._seen: dict[int, Any] = {}  # holds each object, so that its id is not reused
         self._modules: dict[str, ModuleType] = {}
-        self._words: set[str] = set()
+        self._names: set[str] = set()
 
     def whole(self, component: object) -> list[Any]:
         described = self.described((type(component), vars(component)))
@@ -48,7 +48,7 @@ class _Walk:
 
     def described(self, value: Any) -> Any:
         if isinstance(value, str | bytes | int | float | None):
-            self._words.update([value] if isinstance(value, str) else [])
+            self._names.update([value] if isinstance(value, str) else [])
             return repr(value)
         if isinstance(value, np.ndarray) and value.dtype.kind != "O":
             return digest(value.tobytes())
@@ -66,44 +66,46 @@ class _Walk:
         if isinstance(value, type | FunctionType):
             return self._definition(value)
         if isinstance(value, ModuleType):
-            space = object.__getattribute__(value, "__dict__")  # a lazy module would load
-            if self.own.has(name := str(space.get("__name__")), space):
+            namespace = object.__getattribute__(value, "__dict__")  # a lazy module would load
+            if self.own.has(name := str(namespace.get("__name__")), namespace):
                 self._modules[name] = value
             return repr(None)
         if self.own.has(str(type(value).__module__)):
             self._seen[id(value)] = value
-            return self.described((type(value), _lasting_attributes(value)))
+            return self.described((type(value), _initial_attributes(value)))
         return self.described(_content(value))
 
     def _definition(self, value: type | FunctionType) -> Any:
-        space = None if isinstance(value, type) else value.__globals__
-        if not self.own.has(str(value.__module__), space):
+        namespace = None if isinstance(value, type) else value.__globals__
+        if not self.own.has(str(value.__module__), namespace):
             return value.__qualname__
         self._seen[id(value)] = value
-        is_apart = value.__module__.partition(".")[0] != self.own.package
+        is_external = value.__module__.partition(".")[0] != self.own.package
         if isinstance(value, type):
-            members = {k: v for k, v in vars(value).items() if not _is_pythons(k, v)}
-            members = _without_caches(members) if is_apart else members
+            members = {k: v for k, v in vars(value).items() if not _is_dunder_data(k, v)}
+            members = _without_caches(members) if is_external else members
             return self.described((value.__bases__, members))
-        space, codes = value.__globals__, list(_nested(value.__code__))
+        namespace, codes = value.__globals__, list(_nested(value.__code__))
         for statement in (each for code in codes for each in imports_in(code)):
-            self.own.follow(statement, space.get("__package__"))
-        used = {name: space[name] for code in codes for name in code.co_names if name in space}
-        if is_apart:
+            self.own.follow(statement, namespace.get("__package__"))
+        used = {
+            name: namespace[name] for code in codes for name in code.co_names if name in namespace
+        }
+        if is_external:
             self.assigned.update((value.__module__, name) for name in _assigned_globals(codes))
             used = {k: v for k, v in used.items() if (value.__module__, k) not in self.assigned}
             used = _without_caches(used)
-        cells = tuple(map(_held, value.__closure__ or ()))
+        cells = tuple(map(_cell_value, value.__closure__ or ()))
         keywords = filter(None, [value.__kwdefaults__])
         return self.described((value.__code__, value.__defaults__, used, cells, *keywords))
 
     def _attributes(self) -> dict[str, Any]:
-        """Whatever the code names, as an attribute or in a string, of the modules that it holds."""
+        """The attributes of the user's modules that the code names, directly or in a string."""
         found: dict[str, Any] = {}
         while fresh := {
             key: vars(module)[word]
             for name, module in sorted(self._modules.items())
-            for word in sorted(self._words & vars(module).keys())
+            for word in sorted(self._names & vars(module).keys())
             if (key := f"{name}.{word}") not in found and not word.startswith("__")
             if (name, word) not in self.assigned
         }:
@@ -112,7 +114,7 @@ class _Walk:
 
 
 def _content(value: Any) -> Any:
-    """What counts of a library's object. Asking for an attribute might make it load a corpus."""
+    """The part of a library's object to digest. It avoids `getattr`, which may load lazy data."""
     if isinstance(value, property | classmethod | staticmethod):
         return value.fget if isinstance(value, property) else value.__func__
     if isinstance(value, cached_property):
@@ -134,14 +136,14 @@ def _without_caches(named: dict[str, Any]) -> dict[str, Any]:
 
 def _began_empty(value: object) -> bool:
     if isinstance(value, list | dict | set) and not value:
-        _first_met[id(value)] = value, None
-    return isinstance(value, list | dict | set) and id(value) in _first_met
+        _first_seen[id(value)] = value, None
+    return isinstance(value, list | dict | set) and id(value) in _first_seen
 
 
-def _lasting_attributes(value: object) -> dict[str, Any]:
+def _initial_attributes(value: object) -> dict[str, Any]:
     held = getattr(value, "__dict__", {})
     names = [name for name, each in held.items() if each is not None]
-    _, names = _first_met.setdefault(id(value), (value, names))
+    _, names = _first_seen.setdefault(id(value), (value, names))
     return _without_caches({name: held.get(name) for name in names})
 
 
@@ -150,13 +152,13 @@ def _assigned_globals(codes: list[CodeType]) -> list[str]:
     return [step.argval for step in steps if step.opname == "STORE_GLOBAL"]
 
 
-def _held(cell: CellType) -> Any:
+def _cell_value(cell: CellType) -> Any:
     with suppress(ValueError):  # it is not yet assigned
         return cell.cell_contents
     return None
 
 
-def _is_pythons(name: str, member: object) -> bool:
+def _is_dunder_data(name: str, member: object) -> bool:
     return name.startswith("__") and not isinstance(member, FunctionType)
 
 

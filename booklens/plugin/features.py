@@ -15,8 +15,15 @@ from booklens.text.ngrams import Keys, Vocabulary, code_points, count_keys, keys
 from booklens.text.tokens import Tokens
 
 
-class _Numbers:
-    dimensions: int
+class _Dense:
+    """Dense features.
+
+    Attributes:
+        values: the numbers, as floats.
+        names: each feature's name, or None.
+    """
+
+    _ndim: int
 
     def __init__(self, values: ArrayLike, names: Iterable[str] | None = None) -> None:
         array = np.asarray(values)
@@ -25,8 +32,8 @@ class _Numbers:
         self.values: NDArray[np.floating[Any]] = array
         self.names = None if names is None else [str(name) for name in names]
         kind = type(self).__name__
-        if array.ndim != self.dimensions or array.shape[-1] == 0:
-            shape = "features" if self.dimensions == 1 else "steps, features"
+        if array.ndim != self._ndim or array.shape[-1] == 0:
+            shape = "features" if self._ndim == 1 else "steps, features"
             raise PluginError(f"A {kind} has the shape ({shape}), not {array.shape}.")
         if self.names is not None and len(self.names) != array.shape[-1]:
             raise PluginError(f"A {kind} has {len(self.names)} names for {array.shape[-1]} values.")
@@ -38,10 +45,10 @@ class _Numbers:
         return f"{type(self).__name__}(shape={self.values.shape})"
 
 
-class Vector(_Numbers):
+class Vector(_Dense):
     """Named numbers, or an array of them. NaN stands for a value that is undefined."""
 
-    dimensions = 1
+    _ndim = 1
 
     def __init__(
         self, values: Mapping[str, float] | ArrayLike, names: Iterable[str] | None = None
@@ -52,13 +59,14 @@ class Vector(_Numbers):
             super().__init__(values, names)
 
     def to_dict(self) -> dict[str, float]:
+        """The values by name, or by index if they have no names."""
         return self._named(self.values)
 
 
-class Sequence(_Numbers):
+class Sequence(_Dense):
     """An array of steps by features, in the book's order. float16 halves the store."""
 
-    dimensions = 2
+    _ndim = 2
 
     def means(self) -> NDArray[np.float64]:
         """Each feature's mean over the steps at which it is defined."""
@@ -66,7 +74,7 @@ class Sequence(_Numbers):
         return np.asarray(np.ma.filled(steps.mean(0), np.nan))
 
     def to_dict(self) -> dict[str, float]:
-        """The means."""
+        """The means, by name."""
         return self._named(self.means())
 
 
@@ -86,12 +94,12 @@ class Counts:
             raise PluginError("Counts must be finite numbers, and none of them negative.")
         keys = keys_of(names)
         order = np.argsort(keys)
-        self._hold(keys[order], values[order], [names[place] for place in order.tolist()])
+        self._assign(keys[order], values[order], [names[place] for place in order.tolist()])
 
-    def _hold(self, keys: Keys, counts: NDArray[Any], names: list[str] | None) -> None:
+    def _assign(self, keys: Keys, counts: NDArray[Any], names: list[str] | None) -> None:
         self.keys = keys
-        is_whole = counts.dtype.kind in "biu"
-        smallest = np.min_scalar_type(counts.max(initial=0)) if is_whole else np.float32
+        is_integer = counts.dtype.kind in "biu"
+        smallest = np.min_scalar_type(counts.max(initial=0)) if is_integer else np.float32
         self.counts: NDArray[Any] = counts.astype(smallest, copy=False)
         self.names = names
         self._find_names: Callable[[Keys], list[str]] | None = None
@@ -100,12 +108,12 @@ class Counts:
     def of_arrays(cls, keys: Keys, counts: NDArray[Any], names: list[str] | None = None) -> Self:
         """From ascending, distinct keys and their counts."""
         counted = cls.__new__(cls)
-        counted._hold(keys, counts, names)
+        counted._assign(keys, counts, names)
         return counted
 
     @classmethod
     def of_occurrences(cls, keys: Keys, name_at: Callable[[int], str]) -> Self:
-        """Count a key for each occurrence. `name_at(i)` spells occurrence i when somebody asks."""
+        """Count a key for each occurrence. `name_at(i)` gives occurrence i's text on demand."""
 
         def find_names(wanted: Keys) -> list[str]:
             distinct, places = np.unique(wanted, return_inverse=True)
@@ -120,25 +128,24 @@ class Counts:
 
     @classmethod
     def of_ngrams(cls, source: str | Tokens, *patterns: abc.Sequence[int]) -> Self:
-        """Count runs of characters or tokens. A pattern is the offsets of a run's members.
+        """Count character or token n-grams. A pattern lists the offsets of an n-gram's members.
 
         `range(3)` counts trigrams, and `(0, 1), (0, 2)` pairs with up to one token skipped.
         """
-        symbols, joint = (
-            (code_points(source), "") if isinstance(source, str) else (source.keys, " ")
-        )
+        symbols = code_points(source) if isinstance(source, str) else source.keys
+        separator = "" if isinstance(source, str) else " "
         parts = [ngram_keys(symbols, pattern) for pattern in patterns]
 
         def name_at(at: int) -> str:
             part = 0
             while at >= len(parts[part]):
                 at, part = at - len(parts[part]), part + 1
-            return joint.join(source[at + offset] for offset in patterns[part])
+            return separator.join(source[at + offset] for offset in patterns[part])
 
         return cls.of_occurrences(parts[0] if len(parts) == 1 else np.concatenate(parts), name_at)
 
     def where(self, kept: NDArray[np.bool_]) -> Self:
-        """The features that `kept` marks."""
+        """The features that the boolean mask `kept` selects."""
         names = self.names and list(compress(self.names, kept))
         part = self.of_arrays(self.keys[kept], self.counts[kept], names)
         part._find_names = self._find_names
@@ -147,7 +154,7 @@ class Counts:
     def names_of(self, keys: Keys) -> list[str]:
         """The text of these keys, or "" for one that this book lacks.
 
-        N-grams are spelt by scanning the book, so they have names only when freshly extracted.
+        N-gram names come from scanning the book, so only freshly extracted counts have them.
         """
         if self._find_names:
             return self._find_names(keys)
@@ -157,6 +164,7 @@ class Counts:
         return [self.names[place] if place >= 0 else "" for place in places]
 
     def to_dict(self) -> dict[str, float]:
+        """The counts, by feature name."""
         return dict(zip(self.names_of(self.keys), self.counts.tolist(), strict=True))
 
     def __repr__(self) -> str:

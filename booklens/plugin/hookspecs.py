@@ -1,17 +1,14 @@
 """The hooks that a plugin may implement."""
 
-from __future__ import annotations
-
-from typing import TYPE_CHECKING
+# mypy: disable-error-code="empty-body"
 
 import pluggy
 
-if TYPE_CHECKING:
-    from booklens.plugin.method import Method
-    from booklens.plugin.modality import Modality
-    from booklens.plugin.reader import Reader
-    from booklens.plugin.reporting import ReportPart, ShippedModel
-    from booklens.plugin.tables import Table
+from booklens.plugin.method import Method
+from booklens.plugin.modality import Modality
+from booklens.plugin.reader import Reader
+from booklens.plugin.reporting import ReportPart, ShippedModel
+from booklens.plugin.tables import Table
 
 hookspec = pluggy.HookspecMarker("booklens")
 hookimpl = pluggy.HookimplMarker("booklens")
@@ -20,40 +17,33 @@ hookimpl = pluggy.HookimplMarker("booklens")
 @hookspec
 def booklens_modalities() -> list[Modality]:
     """The modalities that the plugin offers."""
-    raise NotImplementedError
 
 
 @hookspec
 def booklens_methods() -> list[Method]:
     """The fusion methods that the plugin offers."""
-    raise NotImplementedError
 
 
 @hookspec
 def booklens_readers() -> list[Reader]:
     """The file formats that the plugin reads."""
-    raise NotImplementedError
 
 
 @hookspec
 def booklens_default_modalities() -> list[str]:
     """The names that `extract` takes without `--plugins`. They must need no download."""
-    raise NotImplementedError
 
 
 @hookspec
 def booklens_tables() -> list[Table]:
     """Published results for `booklens reproduce` to run."""
-    raise NotImplementedError
 
 
 @hookspec
 def booklens_report_parts() -> list[ReportPart]:
     """Aspects, measures and charts for a book's report."""
-    raise NotImplementedError
 
 
 @hookspec
 def booklens_default_model() -> ShippedModel:
     """The model that `predict` and `report` use without `--model`."""
-    raise NotImplementedError

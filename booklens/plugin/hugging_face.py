@@ -1,4 +1,4 @@
-"""Weights from Hugging Face, known by their content."""
+"""Weights from Hugging Face, fingerprinted by their content."""
 
 import hashlib
 import os
@@ -18,9 +18,10 @@ class HuggingFaceFile(Resource):
     """One file of a model on Hugging Face, kept in the usual Hugging Face cache.
 
     Attributes:
-        revision: the commit to download. A copy of the main branch that is cached already serves.
-        sha256: of the content that the modality's `version` stands for. Stored features can then
-            be used without the file. Any other content has its digest in their fingerprint.
+        repository, filename: the model's name, such as "timm/vgg16.tv_in1k", and the file's.
+        revision: the commit to download. A cached copy of the main branch is accepted too.
+        sha256: the expected checksum. With it, stored features can be used without the file.
+            A file with other content changes their fingerprint.
     """
 
     repository: str
@@ -53,13 +54,14 @@ class HuggingFaceFile(Resource):
         folder = _writable_cache()
         from huggingface_hub import get_hf_file_metadata, hf_hub_download, hf_hub_url
 
-        # A download retries for half a minute where there is no network. One question does not.
+        # Without a network a download retries for half a minute, but this request fails at once.
         url = hf_hub_url(self.repository, self.filename, revision=self.revision)
         get_hf_file_metadata(url, timeout=10)
         hf_hub_download(self.repository, self.filename, revision=self.revision, cache_dir=folder)
 
     @property
     def path(self) -> Path:
+        """The local file, which is downloaded first if need be."""
         self.ensure()
         return Path(str(self._cached()))
 
@@ -69,7 +71,7 @@ class HuggingFaceModel(Resource):
     """A model's folder on Hugging Face: its settings, vocabulary and safetensors, and no pickle.
 
     Attributes:
-        revision: a commit, a tag or a branch.
+        repository, revision: the model's name, and a commit, a tag or a branch.
     """
 
     repository: str
@@ -88,15 +90,14 @@ class HuggingFaceModel(Resource):
     def _snapshot(self, cache: Path, *, offline: bool) -> Path:
         from huggingface_hub import snapshot_download
 
-        return Path(
-            snapshot_download(
-                self.repository,
-                revision=self.revision,
-                cache_dir=cache,
-                allow_patterns=_MODEL_FILES,
-                local_files_only=offline,
-            )
+        folder = snapshot_download(
+            self.repository,
+            revision=self.revision,
+            cache_dir=cache,
+            allow_patterns=_MODEL_FILES,
+            local_files_only=offline,
         )
+        return Path(folder)
 
     def _cached(self) -> Path | None:
         for cache in _readable_caches():
@@ -109,12 +110,13 @@ class HuggingFaceModel(Resource):
         return self._cached() is not None
 
     def download(self) -> None:
-        # This fails quickly, if it must.
+        # Fetching one file first fails fast without a network.
         HuggingFaceFile(self.repository, "config.json", self.revision).download()
         self._snapshot(_writable_cache(), offline=False)
 
     @property
     def path(self) -> Path:
+        """The local folder, which is downloaded first if need be."""
         self.ensure()
         return self._cached() or self._snapshot(_writable_cache(), offline=True)
 
@@ -132,8 +134,8 @@ def _readable_caches() -> list[Path]:
 def _writable_cache() -> Path:
     from huggingface_hub import constants
 
-    *passed_over, folder = _caches()
-    if passed_over:
+    *unwritable, folder = _caches()
+    if unwritable:
         # The client has a second cache for its transfers, and reads a token, both from the home.
         os.environ.setdefault("HF_XET_CACHE", str(folder / "xet"))
         if not os.access(constants.HF_TOKEN_PATH, os.R_OK):
@@ -142,17 +144,17 @@ def _writable_cache() -> Path:
 
 
 def _sha256(path: Path) -> str:
-    """Noted in the user's cache for as long as the file stays as it is: it may be gigabytes."""
+    """Cached by the file's size and times, since the file may be gigabytes."""
     status = path.stat()
     stamp = [str(path.resolve()), status.st_size, status.st_mtime_ns, status.st_ctime_ns]
-    note = own_cache_folders()[-1] / "digests" / json_digest(stamp)
+    record = own_cache_folders()[-1] / "digests" / json_digest(stamp)
     with suppress(OSError):
-        if known := note.read_text("ascii"):
+        if known := record.read_text("ascii"):
             return known
     with path.open("rb") as file:
         content = hashlib.file_digest(file, "sha256").hexdigest()
     with suppress(OSError):
-        note.parent.mkdir(parents=True, exist_ok=True)
-        with replacing(note) as draft:
+        record.parent.mkdir(parents=True, exist_ok=True)
+        with replacing(record) as draft:
             draft.write_text(content, "ascii")
     return content

@@ -20,10 +20,10 @@ class Modality(Component):
     """Set `name` and write `extract`. All else is optional.
 
     Attributes:
-        reads: the parts of a book that it looks at. A book is extracted again when one of them
+        reads: the parts of a book that it uses. A book is extracted again when one of them
             changes. If it reads only the cover, a book without one is skipped without `setup`.
         max_workers: how many processes may run it at once, for a large network.
-        fitted: what `corpus_fit` learned. It is there before `setup` is called.
+        fitted: the state that `corpus_fit` learned. It is set before `setup` is called.
     """
 
     reads: tuple[Part, ...] = ("text", "cover", "title", "author")
@@ -31,29 +31,29 @@ class Modality(Component):
     fitted: State
 
     def extract(self, book: Book) -> Feature | None:
-        """The book's value, or None for "this book has none"."""
+        """The book's features, or None if it has no value."""
         raise NotImplementedError(f"{type(self).__name__} does not define extract(book).")
 
     @property
     def kind(self) -> str:
-        """What `extract` is annotated to give: vector, counts, sequence, or else any."""
+        """One of "vector", "counts", "sequence" or "any", from `extract`'s return annotation."""
         annotation = str(inspect.signature(self.extract).return_annotation)
         named = set(re.findall("Vector|Counts|Sequence", annotation))
         return named.pop().lower() if len(named) == 1 else "any"
 
     def extract_batch(self, books: Sequence[Book]) -> list[Feature | None]:
-        """Several books at once, where that is quicker. After an error each is tried alone."""
+        """Override this if batches are faster. After an error, each book is retried alone."""
         return [self.extract(book) for book in books]
 
     def setup(self, device: str) -> None:
         """Load what `extract` needs. Called once in each process that has work for it."""
 
     def resources(self) -> list[Resource]:
-        """What must be fetched before any work starts."""
+        """The weights and lexicons to fetch before any work starts."""
         return []
 
     def corpus_fit(self) -> CorpusFit | None:
-        """What must first be learned from the corpus's text."""
+        """The unsupervised fit, such as word vectors, that it needs from the corpus, if any."""
         return None
 
     def encoder(self) -> Encoder | None:
@@ -62,15 +62,15 @@ class Modality(Component):
 
 
 class CorpusFit(Component):
-    """Label-free state, such as word vectors, learned once from the books that are not for testing.
+    """Unsupervised state, such as word vectors, learned once from the non-test books.
 
     Modalities whose fits have the same name and options share one.
     """
 
     def resources(self) -> list[Resource]:
-        """What it is learned from besides the books. A saved model no longer needs them."""
+        """What fitting needs besides the books. A saved model no longer needs these."""
         return []
 
     def fit(self, books: Sequence[Book]) -> State:
-        """Learn from the books. They are read afresh at each visit, so memory stays small."""
+        """Learn from the books. They are loaded lazily on each access, so memory stays small."""
         raise NotImplementedError(f"{type(self).__name__} does not define fit(books).")

@@ -18,7 +18,7 @@ class Option(Generic[Value]):
     """A setting, declared as a class attribute: `size = Option(100, "Length", least=1)`.
 
     Its type is its default's. `least` and `below` bound a number, and `choices` lists the values
-    allowed. A path is made absolute, so that it means the same from any folder.
+    allowed. With `is_path` it is made absolute, so that it means the same from any folder.
     """
 
     def __init__(
@@ -42,10 +42,11 @@ class Option(Generic[Value]):
     @overload
     def __get__(self, owner: object, cls: type) -> Value: ...
     def __get__(self, owner: object, cls: type) -> Self | Value:
-        # A value that was set lives in the instance's own dictionary, which Python asks first.
+        # A non-data descriptor: a value in the instance's `__dict__` takes precedence.
         return self if owner is None else self.default
 
     def parse(self, name: str, given: object) -> Value:
+        """Convert a value to this option's type, and validate it. `name` is for errors."""
         kind = type(self.default)
         try:
             text = str(given).strip()
@@ -66,12 +67,12 @@ class Option(Generic[Value]):
 class Component:
     """What modalities, corpus fits, encoders and methods share: a name, a version and options.
 
-    Raise `version` whenever the result changes, so that nothing stale is used.
-
     Attributes:
+        name: what commands call it: letters, digits, '-' and '_'.
+        version: raise it whenever the result changes, so that nothing stale is used.
         citation: the work that its users should cite.
         libraries: modules that it imports only when it runs, and that a machine may lack.
-        code: set by booklens to a digest of the code, while that is in a script or editable.
+        code: set by booklens to a digest of the code, for a script or an editable install.
     """
 
     name: str
@@ -85,16 +86,19 @@ class Component:
 
     @classmethod
     def declared_options(cls) -> dict[str, Option[Any]]:
+        """The class's `Option` attributes, by name."""
         names = [name for base in reversed(cls.__mro__) for name in vars(base)]
         found = {name: getattr(cls, name, None) for name in names}
         return {name: option for name, option in found.items() if isinstance(option, Option)}
 
     @property
     def options(self) -> dict[str, Any]:
+        """Each option's current value, by name."""
         return {name: getattr(self, name) for name in self.declared_options()}
 
     @property
     def summary(self) -> str:
+        """The first line of its docstring, as `booklens plugins` shows it."""
         return (self.__doc__ or "").strip().partition("\n")[0]
 
     def configured(self, options: Mapping[str, object]) -> Self:

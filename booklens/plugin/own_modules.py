@@ -1,4 +1,4 @@
-"""TopFeatures a component's own modules from installed libraries, without importing any."""
+"""Distinguishing a component's own modules from installed libraries, without importing any."""
 
 import ast
 import dis
@@ -13,7 +13,7 @@ from typing import Any, NamedTuple
 
 from booklens.files import digest
 
-_OURS = ("booklens", "booklens_builtin")
+_BUILT_IN = ("booklens", "booklens_builtin")
 
 
 class Import(NamedTuple):
@@ -46,21 +46,21 @@ class OwnModules:
         """`namespace` is that of a module which may have been loaded straight from its file."""
         top = module.partition(".")[0]
         if top not in self._known:
-            folders = [] if top in _OURS else _folders_of(top, namespace or {})
-            self._known[top] = top == "__main__" or any(map(self._is_users, folders))
+            folders = [] if top in _BUILT_IN else _folders_of(top, namespace or {})
+            self._known[top] = top == "__main__" or any(map(self._is_user_folder, folders))
         return self._known[top]
 
-    def _is_users(self, folder: Path) -> bool:
-        if {"site-packages", "dist-packages"} & set(folder.parts):
-            return False
-        if any(folder.is_relative_to(each) for each in _standard_folders()):
+    def _is_user_folder(self, folder: Path) -> bool:
+        stdlib = Path(ast.__file__).resolve().parent
+        is_standard = any(map(folder.is_relative_to, (stdlib, stdlib.parent / "DLLs")))
+        if is_standard or {"site-packages", "dist-packages"} & set(folder.parts):
             return False
         return folder in self._folders or not any(folder.glob("*.dist-info"))
 
     def follow(self, statement: Import, package: str | None) -> None:
         """Add the source of what it would import to `digests`.
 
-        To import it would undo the point of importing inside a function, so all of it counts.
+        The whole source counts, since importing it to see what is used would defeat a lazy import.
         """
         with suppress(ImportError):
             module = resolve_name("." * statement.level + statement.module, package)
@@ -92,11 +92,6 @@ class OwnModules:
         return True
 
 
-def _standard_folders() -> list[Path]:
-    library = Path(ast.__file__).resolve().parent
-    return [library, library.parent / "DLLs"]
-
-
 def _spec(module: str) -> ModuleSpec | None:
     top, *inner = module.split(".")
     try:
@@ -113,7 +108,7 @@ def _spec(module: str) -> ModuleSpec | None:
 
 
 def _folders_of(top: str, namespace: dict[str, Any]) -> list[Path]:
-    """The folders that hold a module or a package that is in no other."""
+    """The folders that contain a top-level module or package."""
     spec = _spec(top)
     file = spec.origin if spec and spec.has_location else namespace.get("__file__")
     places: list[Any] = (spec and spec.submodule_search_locations) or [file]

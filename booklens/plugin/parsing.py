@@ -35,7 +35,9 @@ class SpacyModel(Resource):
     """A spaCy pipeline: the installed package if there is one, else a copy in the user's cache.
 
     Attributes:
-        sha256: of its wheel. That of the default pipeline is known.
+        name, version: the pipeline's package, and the release to download.
+        releases: the URL under which its wheels are.
+        sha256: the wheel's expected checksum. The default pipeline's is built in.
     """
 
     name: str = "en_core_web_sm"
@@ -83,7 +85,7 @@ class SpacyModel(Resource):
             try:
                 Path(scratch, self.name, release).rename(folder / release)
             except OSError:
-                if not self.is_present():  # or else a machine that ignores our lock came first
+                if not self.is_present():  # else another machine, without our lock, fetched it
                     raise
 
     def parse(self, book: Book, sentences: int = 0) -> list[Doc]:

@@ -12,8 +12,9 @@ class Document:
     """What a file holds, before cleaning.
 
     Attributes:
-        paragraphs: joined by empty lines. Text with its own layout may come as one.
-        headings: the places in `paragraphs` of the chapters' titles.
+        paragraphs: the text, in order. Plain text with its own line breaks may be one item.
+        headings: the indices in `paragraphs` of the chapter titles.
+        title, author: from the file's metadata, or "".
     """
 
     paragraphs: Sequence[str]
@@ -23,12 +24,16 @@ class Document:
 
 
 class Reader(Component):
-    """Set `name` and `suffixes`, in lower case with their dot, and write `read`."""
+    """A file format. Set `name` and `suffixes`, and write `read`.
+
+    Attributes:
+        suffixes: the file extensions that it reads, in lower case with their dot.
+    """
 
     suffixes: tuple[str, ...]
 
     def read(self, path: Path) -> Document:
-        """Raise `booklens.ReadError`, with the file and the cause, for what cannot be read."""
+        """Parse the file. If it cannot, raise `booklens.ReadError` with the path and the cause."""
         raise NotImplementedError(f"{type(self).__name__} does not define read(path).")
 
     def cover(self, path: Path) -> bytes | None:

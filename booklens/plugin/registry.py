@@ -23,7 +23,7 @@ from booklens.progress import notes
 
 Offered = TypeVar("Offered", bound=Component)
 Registered = TypeVar("Registered", bound=Component | type[Component])
-Part = TypeVar("Part")
+ReportPartType = TypeVar("ReportPartType")
 
 # A name becomes a dataset's name and a word in `--plugins a+b,c=d` and `--set a.option=1`.
 NAME = re.compile(r"[A-Za-z0-9][A-Za-z0-9_-]*")
@@ -39,7 +39,7 @@ class Origin:
 
 
 class Catalogue(Generic[Offered]):
-    """The components of one sort, by name."""
+    """The modalities, the methods or the readers, by name."""
 
     def __init__(self, what: str, base: type[Offered], broken: dict[Origin, str]) -> None:
         self.what = what
@@ -54,14 +54,9 @@ class Catalogue(Generic[Offered]):
             raise PluginError(
                 f"{type(component).__name__} needs a `name` of letters, digits, '-' and '_'."
             )
-
-        if isinstance(component, Reader) and not isinstance(
-            getattr(component, "suffixes", 0), tuple
-        ):
+        suffixes = getattr(component, "suffixes", None)
+        if isinstance(component, Reader) and not isinstance(suffixes, tuple):
             raise PluginError(f"{type(component).__name__} needs `suffixes`, such as ('.rtf',).")
-
-    def add(self, component: Offered, origin: Origin) -> None:
-        self.offers.setdefault(component.name, []).append((component, origin))
 
     def __contains__(self, name: str) -> bool:
         return name in self.offers
@@ -80,12 +75,12 @@ class Catalogue(Generic[Offered]):
         return component.configured({})
 
     def runnable(self, name: str) -> Offered:
-        """The same, for a caller about to run it: an error if it lacks a library."""
+        """A copy of the component, or an error if a library that it needs is missing."""
         require(name, (component := self[name]).libraries)
         return component
 
     def all_runnable(self) -> list[str]:
-        """The names of those that lack no library. A note tells of each of the others."""
+        """The names of those that lack no library. Each of the others gets a warning."""
         names = []
         for name in self.offers:
             try:
@@ -128,26 +123,26 @@ class Registry:
 
     @cached_property
     def _report_parts(self) -> list[ReportPart]:
-        """Asked for only when needed, since a plugin may read a lexicon to answer."""
+        """Loaded lazily, since a plugin may read a lexicon to answer."""
         parts = []
         for hook in self._report_hooks:
             try:
-                parts += _answers(hook)
+                parts += _results(hook)
             except Exception as error:
                 notes.warning(f"A plugin's parts of the report are left out. {describe(error)}")
         return parts
 
-    def report_parts_of(self, kind: type[Part]) -> list[Part]:
+    def report_parts_of(self, kind: type[ReportPartType]) -> list[ReportPartType]:
         return [part for part in self._report_parts if isinstance(part, kind)]
 
     def default_model(self) -> ShippedModel:
-        """A plugin's takes the place of the built-in one."""
+        """A plugin's model overrides the built-in one."""
         if not self._models:
             raise PluginError("No default model is installed. Name one with --model.")
         return self._models[-1]
 
     def _load(self, entry: EntryPoint, origin: Origin) -> None:
-        # A manager for each plugin tells whose answer, or whose exception, is whose.
+        # A manager for each plugin attributes each result or exception to its plugin.
         manager = pluggy.PluginManager("booklens")
         manager.add_hookspecs(hookspecs)
         plugin = entry.load()
@@ -156,20 +151,20 @@ class Registry:
         if not manager.get_hookcallers(plugin):
             raise PluginError("It implements no hook. Mark its hooks with @booklens.hookimpl.")
         offers: list[tuple[Catalogue[Any], Component]] = [
-            *((self.modalities, found) for found in _answers(manager.hook.booklens_modalities)),
-            *((self.methods, found) for found in _answers(manager.hook.booklens_methods)),
-            *((self.readers, found) for found in _answers(manager.hook.booklens_readers)),
+            *((self.modalities, found) for found in _results(manager.hook.booklens_modalities)),
+            *((self.methods, found) for found in _results(manager.hook.booklens_methods)),
+            *((self.readers, found) for found in _results(manager.hook.booklens_readers)),
         ]
         for catalogue, component in offers:
             catalogue.check(component)
-        self.tables += _answers(manager.hook.booklens_tables)
+        self.tables += _results(manager.hook.booklens_tables)
         self._report_hooks.append(manager.hook.booklens_report_parts)
         self._models += manager.hook.booklens_default_model()
-        self.default_modalities += _answers(manager.hook.booklens_default_modalities)
+        self.default_modalities += _results(manager.hook.booklens_default_modalities)
         for catalogue, component in offers:
             if origin.package != "booklens" and _is_editable(entry):
                 component.code = code_digest(component)
-            catalogue.add(component, origin)
+            catalogue.offers.setdefault(component.name, []).append((component, origin))
 
     def register(self, component: Component) -> None:
         catalogue: Catalogue[Any] = (
@@ -195,8 +190,8 @@ def _built_in_first(entry: EntryPoint) -> tuple[bool, str]:
     return not (entry.dist and entry.dist.name == "booklens"), entry.value
 
 
-def _answers(hook: pluggy.HookCaller) -> list[Any]:
-    return [item for answer in hook() for item in answer]
+def _results(hook: pluggy.HookCaller) -> list[Any]:
+    return [item for result in hook() for item in result]
 
 
 @cache

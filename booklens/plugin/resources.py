@@ -27,13 +27,15 @@ class Resource:
         raise NotImplementedError
 
     def download(self) -> None:
+        """Fetch it. Call `ensure` instead, which checks first and takes a lock."""
         raise NotImplementedError
 
     def ensure(self) -> None:
+        """Download it unless it is present. Raises `ResourceError` if that fails."""
         if self.is_present():
             return
         try:
-            with _turn_to_fetch(self):
+            with _download_lock(self):
                 if not self.is_present():  # another process may have fetched it meanwhile
                     self.download()
         except ResourceError:
@@ -47,20 +49,24 @@ class Resource:
 
 
 @contextmanager
-def _turn_to_fetch(resource: Resource) -> Iterator[None]:
-    """Processes that share a cache, as a machine's Dask workers do, fetch one at a time."""
+def _download_lock(resource: Resource) -> Iterator[None]:
+    """Serialise downloads among processes that share a cache, such as Dask workers."""
     from filelock import FileLock
 
     lock = own_cache_folders()[-1] / "locks" / json_digest(str(resource))
     with ExitStack() as held:
-        with suppress(OSError, NotImplementedError):  # no locks there is no reason not to fetch
+        with suppress(OSError, NotImplementedError):  # without locks, download anyway
             held.enter_context(FileLock(lock))
         yield
 
 
 @dataclass(frozen=True)
 class NltkCorpus(Resource):
-    """One of nltk's corpora, wherever nltk looks for it (`NLTK_DATA` included)."""
+    """One of nltk's corpora, wherever nltk looks for it (`NLTK_DATA` included).
+
+    Attributes:
+        name: nltk's id for it, such as "wordnet".
+    """
 
     name: str
 
@@ -82,12 +88,12 @@ class NltkCorpus(Resource):
 
 
 def _nltk_download_folder() -> Path:
-    """nltk's own choice, or else a spare one, where this process and its workers then look too."""
+    """nltk's default folder, or else a fallback, which is added to nltk's search path."""
     import nltk
 
     usual = Path(nltk.downloader.Downloader().default_download_dir())
-    *passed_over, folder = cache_folders(usual, "nltk_data")
-    if passed_over and str(folder) not in nltk.data.path:
+    *unwritable, folder = cache_folders(usual, "nltk_data")
+    if unwritable and str(folder) not in nltk.data.path:
         nltk.data.path.append(str(folder))
         named = filter(None, [os.environ.get("NLTK_DATA"), str(folder)])
         os.environ["NLTK_DATA"] = os.pathsep.join(named)
@@ -96,7 +102,11 @@ def _nltk_download_folder() -> Path:
 
 @dataclass(frozen=True)
 class PythonPackage(Resource):
-    """Data that comes as a Python package. booklens never installs one on its own."""
+    """Data that comes as a Python package. booklens never installs one on its own.
+
+    Attributes:
+        name: the package, as it is imported and installed.
+    """
 
     name: str
 
@@ -116,7 +126,11 @@ class PythonPackage(Resource):
 
 @dataclass(frozen=True)
 class LocalFile(Resource):
-    """A file that the user names."""
+    """A file that the user supplies. It is fingerprinted by its content.
+
+    Attributes:
+        path: where it is.
+    """
 
     path: str
 

@@ -6,10 +6,12 @@ from dataclasses import dataclass, field
 
 @dataclass(frozen=True)
 class Cell:
-    """One published figure, and the experiment that answers to it.
+    """One published score, and the experiment that reproduces it.
 
     Attributes:
-        published: on a scale of 0 to 1, or an MSE.
+        row, column: its place in the paper's table.
+        published: the paper's score, on a scale of 0 to 1, or an MSE.
+        method, options, target: the method's name, its options, and the outcome to predict.
         plugins: the inputs, or none if booklens cannot run the experiment.
         metric: "weighted_f1", "accuracy" or "mse".
     """
@@ -26,6 +28,13 @@ class Cell:
 
 @dataclass(frozen=True)
 class Table:
+    """A paper's table of results.
+
+    Attributes:
+        title, note: its heading, and a remark on how booklens's experiment differs.
+        cells: its scores.
+    """
+
     title: str
     cells: Sequence[Cell]
     note: str = ""

@@ -19,13 +19,13 @@ if TYPE_CHECKING:
 
 COVER_SUFFIXES = (".jpg", ".jpeg", ".png", ".webp", ".gif", ".bmp", ".tif", ".tiff")
 _FORMATS = ("JPEG", "PNG", "WEBP", "GIF", "BMP", "TIFF")
-_BITS_A_SAMPLE, _PHOTOMETRY, _SAMPLE_FORMAT = 258, 262, 339  # TIFF's tags
+_BITS_A_SAMPLE, _PHOTOMETRIC, _SAMPLE_FORMAT = 258, 262, 339  # TIFF's tags
 _WHITE_IS_ZERO = 0
-_GLARE = 16  # a floating-point picture may have spots up to so many times as bright as white
+_OVEREXPOSURE = 16  # a floating-point picture's highlights may be this many times white
 
 
 def covers_in(folder: Path) -> dict[str, Path]:
-    """The pictures in a folder, by the stem that a book beside them would have."""
+    """The pictures in a folder, by file stem."""
     names = os.listdir(folder)  # noqa: PTH208 - a Path for each of 10,000 files is slow
     pictures = (folder / name for name in names if name.lower().endswith(COVER_SUFFIXES))
     return {path.stem: path for path in sorted(pictures, reverse=True)}
@@ -65,11 +65,11 @@ def read_cover(path: Path, embedded: IO[bytes] | None = None) -> Image:
 
 
 def _in_eight_bits(samples: NDArray[Any], tags: Mapping[int, Any]) -> NDArray[np.uint8]:
-    """Wide samples often hold a narrower picture, so the brightest one tells what white is."""
+    """Scale to 8 bits. The real bit depth is often lower, so it is inferred from the maximum."""
     levels: NDArray[Any]
     if samples.dtype.kind == "f":
         levels = np.nan_to_num(samples.astype(np.float64), posinf=0)
-        white = next((w for w in (1, 255) if levels.max() < _GLARE * w), 65_535)
+        white = next((w for w in (1, 255) if levels.max() < _OVEREXPOSURE * w), 65_535)
         levels = np.rint(levels * (255 / white))
     else:
         is_signed = tags.get(_SAMPLE_FORMAT) == (2,)
@@ -81,4 +81,4 @@ def _in_eight_bits(samples: NDArray[Any], tags: Mapping[int, Any]) -> NDArray[np
         usual = (bits for bits in (8, 16, 24) if bits < most and levels.max() < 1 << bits)
         levels >>= next(usual, most - is_signed) - 8
     grey: NDArray[np.uint8] = levels.clip(0, 255).astype(np.uint8)
-    return 255 - grey if tags.get(_PHOTOMETRY) == _WHITE_IS_ZERO else grey
+    return 255 - grey if tags.get(_PHOTOMETRIC) == _WHITE_IS_ZERO else grey

@@ -10,7 +10,7 @@ from booklens.errors import ReadError
 from booklens.plugin.reader import Document, Reader
 from booklens.reading import zipped
 from booklens.reading.limits import check_size
-from booklens.reading.markup import APPARATUS, NAMED_APPARATUS, Prose
+from booklens.reading.markup import NAMED_PARATEXT, PARATEXT, HtmlText
 from booklens.reading.plain import decode
 
 
@@ -22,15 +22,15 @@ class Epub(Reader):
 
     def read(self, path: Path) -> Document:
         with zipped.opened(path, "an EPUB") as archive:
-            package, prose = _Package(path, archive), Prose()
+            package, content = _Package(path, archive), HtmlText()
             pages = package.story_pages()
             check_size(path, sum(archive.getinfo(page).file_size for page in pages))
             if package.encrypted() & set(pages):
                 raise ReadError(f"{path} is encrypted (DRM). Use a copy without DRM.")
             for page in pages:
-                prose.feed(decode(zipped.member(archive, page), path / page))
+                content.feed(decode(zipped.member(archive, page), path / page))
         return Document(
-            prose.paragraphs, prose.headings, package.field("title"), package.field("creator")
+            content.paragraphs, content.headings, package.field("title"), package.field("creator")
         )
 
     def cover(self, path: Path) -> bytes | None:
@@ -58,7 +58,7 @@ class _Package:
     def _xml(self, name: str) -> Any:
         return zipped.xml(self._path, self._archive, self._member(name))
 
-    def _located(self, element: Any) -> str:
+    def _resolved(self, element: Any) -> str:
         href = unquote(element.get("href", ""))
         return posixpath.normpath(posixpath.join(posixpath.dirname(self._name), href))
 
@@ -67,8 +67,8 @@ class _Package:
 
     def story_pages(self) -> list[str]:
         # A guide's reference to a place within a page has a fragment, and so matches no page.
-        guided = {
-            self._located(r) for r in self._root.iter("{*}reference") if r.get("type") in APPARATUS
+        skipped = {
+            self._resolved(r) for r in self._root.iter("{*}reference") if r.get("type") in PARATEXT
         }
         spine = [
             self._items[reference.get("idref")]
@@ -76,38 +76,34 @@ class _Package:
             if reference.get("linear") != "no" and reference.get("idref") in self._items
         ]
         pages = {
-            self._member(self._located(i)): i
+            self._member(self._resolved(i)): i
             for i in spine
             if "html" in i.get("media-type", "html")
         }
-        if guided >= set(pages):  # a book in one file may be marked as its own contents
-            guided = set()
+        if skipped >= set(pages):  # a book in one file may be marked as its own contents
+            skipped = set()
         return [
             page
             for page, item in pages.items()
             if not (
                 "nav" in item.get("properties", "").split()
-                or page in guided
-                or NAMED_APPARATUS.fullmatch(PurePosixPath(page).stem[:80])
+                or page in skipped
+                or NAMED_PARATEXT.fullmatch(PurePosixPath(page).stem[:80])
             )
         ]
 
     def encrypted(self) -> set[str]:
-        """Fonts are listed here too, in books that have no DRM."""
+        """The encrypted members. Books without DRM may list obfuscated fonts here."""
         if "meta-inf/encryption.xml" not in self._members:
             return set()
         references = self._xml("META-INF/encryption.xml").iter("{*}CipherReference")
         return {unquote(reference.get("URI", "")) for reference in references}
 
     def cover(self) -> str | None:
-        named = [
-            meta.get("content")
-            for meta in self._root.iter("{*}meta")
-            if meta.get("name") == "cover"
-        ]
+        named = [meta.get("content") for meta in self._root.iterfind(".//{*}meta[@name='cover']")]
         for key, item in self._items.items():
             is_cover = key in named or "cover-image" in item.get("properties", "").split()
             kind = item.get("media-type", "")
             if is_cover and kind.startswith("image/") and "svg" not in kind:
-                return self._members.get(self._located(item).lower())
+                return self._members.get(self._resolved(item).lower())
         return None

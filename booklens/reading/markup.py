@@ -15,8 +15,8 @@ _BLOCKS = frozenset(
 )
 _HEADINGS = {"h1", "h2", "h3"}
 _NO_TEXT = {"del", "figure", "head", "nav", "noscript", "rt", "script", "style", "svg", "template"}
-# Values of epub:type and of role; and, for whole pages, of an EPUB 2 guide's type.
-APPARATUS = frozenset(
+# Front and back matter, by epub:type or role; and, for whole pages, by an EPUB 2 guide's type.
+PARATEXT = frozenset(
     """
     acknowledgements acknowledgments backlink bibliography colophon contributors copyright-page
     cover credits endnote endnotes footnote footnotes halftitlepage imprimatur imprint index
@@ -25,7 +25,7 @@ APPARATUS = frozenset(
     """.split()
 )
 # Publishers have no standard word for these, and name them in an id, a class or a file's name.
-NAMED_APPARATUS = re.compile(
+NAMED_PARATEXT = re.compile(
     r"(?:\w*[-_])?(?:also[-_]?by\w*|about[-_]?(?:the[-_]?)?(?:author|publisher)|ad[-_]?card"
     r"|praise(?:[-_]?(?:for\w*|page))?|title[-_]?page|copyright(?:[-_]?page)?|colophon|toc"
     r"|pg[-_]boilerplate|pagenum|fnanchor)\d*",
@@ -37,9 +37,10 @@ _STORY = {"prologue", "epilogue", "bodymatter"}
 _EMPTY_RAW_ELEMENT = re.compile(r"<(?:title|script|style|textarea|iframe)\b[^<>]{0,500}/>")
 _SPACES = str.maketrans("\r\n", "  ")
 _FRONT_MATTER = re.compile(r"---\n(\w+:.{0,5000}?)\n(?:---|\.\.\.)\n", re.DOTALL)
+_FIELD = re.compile(r"^(\w+): *[\"']?(.*?)[\"']?$", re.MULTILINE)
 
 
-class Prose:
+class HtmlText:
     """Collects paragraphs from pages, as lxml's parser target. No tree is built."""
 
     def __init__(self) -> None:
@@ -47,7 +48,8 @@ class Prose:
         self.headings: list[int] = []
         self.title = self.author = ""
         self._pieces: list[str] = []
-        # For each open element: its tag, whether it is left out for good, and whether for now.
+        # For each open element: its tag, whether it is dropped with all its descendants, and
+        # whether it is front or back matter, within which a prologue or an epilogue is kept.
         self._open = [("", False, False)]
         self._preformatted = 0
 
@@ -61,15 +63,13 @@ class Prose:
     def start(self, tag: str, attributes: Mapping[str, str]) -> None:
         _, is_dropped, is_outside = self._open[-1]
         if attributes:
-            roles = f"{attributes.get('epub:type', '')} {attributes.get('role', '')}".replace(
-                "doc-", ""
-            )
-            types = set(roles.split())
+            roles = f"{attributes.get('epub:type', '')} {attributes.get('role', '')}"
+            types = set(roles.replace("doc-", "").split())
             names = f"{attributes.get('id', '')} {attributes.get('class', '')}".split()
             is_named = not types & {"chapter", *_STORY} and any(
-                NAMED_APPARATUS.fullmatch(n[:80]) for n in names
+                NAMED_PARATEXT.fullmatch(n[:80]) for n in names
             )
-            is_dropped = is_dropped or is_named or bool(types & APPARATUS) or "hidden" in attributes
+            is_dropped = is_dropped or is_named or bool(types & PARATEXT) or "hidden" in attributes
             is_outside = (is_outside or bool(types & _OUTSIDE_THE_STORY)) and not types & _STORY
             if tag == "meta" and attributes.get("name", "").lower() in ("author", "dc.creator"):
                 self.author = attributes.get("content", "")
@@ -113,9 +113,9 @@ class Html(Reader):
     suffixes = (".html", ".htm", ".xhtml")
 
     def read(self, path: Path) -> Document:
-        prose = Prose()
-        prose.feed(read_plain(path))
-        return Document(prose.paragraphs, prose.headings, prose.title.strip(), prose.author)
+        content = HtmlText()
+        content.feed(read_plain(path))
+        return Document(content.paragraphs, content.headings, content.title.strip(), content.author)
 
 
 class Markdown(Reader):
@@ -129,15 +129,11 @@ class Markdown(Reader):
 
         text = read_plain(path).replace("\r\n", "\n").replace("\r", "\n")
         front = _FRONT_MATTER.match(text)
-        fields = (
-            dict(re.findall(r"^(\w+): *[\"']?(.*?)[\"']?$", front[1], re.MULTILINE))
-            if front
-            else {}
-        )
-        # In a manuscript an indent opens a paragraph and is no code; a line's end may close one.
+        fields = dict(_FIELD.findall(front[1] if front else ""))
+        # In a manuscript an indent starts a paragraph, not code, and a line break may end one.
         renderer = MarkdownIt("commonmark", {"breaks": True}).disable(["code", "list"])
-        prose = Prose()
-        prose.feed(renderer.render(text[front.end() if front else 0 :]))
+        content = HtmlText()
+        content.feed(renderer.render(text[front.end() if front else 0 :]))
         return Document(
-            prose.paragraphs, prose.headings, fields.get("title", ""), fields.get("author", "")
+            content.paragraphs, content.headings, fields.get("title", ""), fields.get("author", "")
         )

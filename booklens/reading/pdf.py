@@ -1,4 +1,4 @@
-"""PDF: lines with their places, from pdfium."""
+"""PDF: lines and their positions, from pdfium."""
 
 import re
 from collections.abc import Iterator
@@ -9,7 +9,7 @@ from typing import Any
 from booklens.errors import ReadError
 from booklens.plugin.reader import Document, Reader
 from booklens.reading.limits import MOST_PAGES, MOST_UNPACKED_BYTES, check_size
-from booklens.reading.typeset import Line, running_text
+from booklens.reading.typeset import Line, paragraphs_of
 
 # pdfium puts U+FFFE, and no line end, where a line ends in a hyphen.
 _LINE = re.compile("[^\\s\ufffe][^\r\n\ufffe]*\ufffe?")
@@ -38,7 +38,7 @@ class Pdf(Reader):
                     with closing(page), closing(page.get_textpage()) as text:
                         check_size(path, size := size + text.count_chars())
                         pages.append(list(_lines(text)))
-                about = pdf.get_metadata_dict()
+                metadata = pdf.get_metadata_dict()
                 bookmarks = {
                     " ".join(each.get_title().split()).casefold() for each in pdf.get_toc()
                 }
@@ -52,9 +52,9 @@ class Pdf(Reader):
             raise ReadError(
                 f"{path} has next to no text: it seems to be scanned. Run OCR on it first."
             )
-        paragraphs = running_text(pages)
+        paragraphs = paragraphs_of(pages)
         headings = [at for at, text in enumerate(paragraphs) if text.casefold() in bookmarks]
-        return Document(paragraphs, headings, about.get("Title", ""), about.get("Author", ""))
+        return Document(paragraphs, headings, metadata.get("Title", ""), metadata.get("Author", ""))
 
 
 def _lines(page: Any) -> Iterator[Line]:

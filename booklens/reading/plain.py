@@ -14,7 +14,7 @@ _HEADER_FIELD = re.compile(r"^(Title|Author): +(\S.*\S)", re.MULTILINE)
 
 def decode(data: bytes, path: Path) -> str:
     # Without the short list, short Windows files are taken for other code pages. Tables and
-    # boxes in a book look like chaos to the detector, so it gets a high threshold.
+    # boxes in a book look like mojibake to the detector, so it gets a high threshold.
     match = charset_normalizer.from_bytes(
         data, cp_isolation=["utf_8", "utf_16", "cp1252"], threshold=1.0
     ).best()

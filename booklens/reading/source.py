@@ -46,14 +46,14 @@ def _reading(path: Path) -> Iterator[Reader]:
         yield _reader_for(path)
     except BooklensError:
         raise
-    except Exception as error:  # parsers raise all sorts at a damaged file
+    except Exception as error:  # parsers raise many kinds of error on a damaged file
         cause = getattr(error, "strerror", None) or describe(error)
         raise ReadError(f"Cannot read {path}: {cause}.") from error
 
 
 @dataclass(frozen=True)
 class Source:
-    """All that may reach a modality. It holds no label, so none can."""
+    """A book's files and metadata. It holds no label, so none can leak to a modality."""
 
     path: Path
     cover: Path | None = None
@@ -61,7 +61,7 @@ class Source:
     author: str = ""
 
     def open(self) -> Book:
-        """The book. Its parts are read when first used, and fail apart."""
+        """The book. Its text and cover are read lazily, and one can fail without the other."""
         return _FileBook(self)
 
     def embedded_cover(self) -> bytes | None:
@@ -78,20 +78,20 @@ class Source:
 
     @cached_property
     def digests(self) -> dict[Part, str]:
-        """What each part is made from. Content counts, not names or dates, so a corpus can move."""
-        own = _content(self.path)
+        """A digest of each part's content. Paths and dates do not count, so a corpus can move."""
+        own = _content_digest(self.path)
         with suppress(ReadError):
             reader = _reader_for(self.path)
             own += f"/{reader.name}/{reader.version}"
         return {
             "text": own,
-            "cover": _content(self.cover) + version_for(self.cover) if self.cover else own,
+            "cover": _content_digest(self.cover) + version_for(self.cover) if self.cover else own,
             "title": self.title or own,
             "author": self.author or own,
         }
 
 
-def _content(path: Path) -> str:
+def _content_digest(path: Path) -> str:
     try:
         check_size(path, path.stat().st_size, MOST_UNPACKED_BYTES)
         return file_digest(path)
@@ -100,24 +100,24 @@ def _content(path: Path) -> str:
 
 
 class _FileBook(Book):
-    """What the manifest says of a book counts before what its file does."""
+    """The manifest's title, author and cover override those in the file."""
 
     def __init__(self, source: Source) -> None:
         self._source = source
 
     @cached_property
-    def _outcome(self) -> Document | ReadError:
+    def _parsed(self) -> Document | ReadError:
         try:
             with _reading(self._source.path) as reader:
                 return reader.read(self._source.path)
         except ReadError as error:
-            return error  # kept, so that twenty modalities do not each try again
+            return error  # cached, so that each modality does not retry
 
     @property
     def _document(self) -> Document:
-        if isinstance(self._outcome, ReadError):
-            raise self._outcome
-        return self._outcome
+        if isinstance(self._parsed, ReadError):
+            raise self._parsed
+        return self._parsed
 
     @cached_property
     def text(self) -> str:
@@ -156,5 +156,5 @@ def source_of(path: str | Path, cover: str | Path | None = None) -> Source:
 
 
 def read_book(path: str | Path, cover: str | Path | None = None) -> Book:
-    """The book in a file, as modalities get it."""
+    """Open a book file of any supported format, as modalities get it."""
     return source_of(path, cover).open()

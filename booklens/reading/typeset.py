@@ -32,27 +32,31 @@ class Line:
 Pages = Sequence[Sequence[Line]]
 
 
-def running_text(pages: Pages) -> list[str]:
-    pages = [page for page in _without_furniture(pages) if page]
+def paragraphs_of(pages: Pages) -> list[str]:
+    pages = [page for page in _without_headers(pages) if page]
     words = Counter(
         word for page in pages for line in page for word in _WORD.findall(line.text.lower())
     )
-    return [_joined(lines, words) for lines in _paragraphs(pages)] if pages else []
+    return [_dehyphenated(lines, words) for lines in _grouped_lines(pages)] if pages else []
 
 
-def _without_furniture(pages: Pages) -> list[list[Line]]:
-    """Drop the heights on the page at which most lines recur, page numbers apart."""
+def _without_headers(pages: Pages) -> list[list[Line]]:
+    """Drop headers and footers: heights at which most lines repeat, ignoring page numbers."""
     edges = [(number, line) for number, page in enumerate(pages) for line in _edge_lines(page)]
     seen = Counter(form for number, line in edges for form in _forms(line, number))
     recurring: dict[int, list[bool]] = defaultdict(list)
     for number, line in edges:
         recurring[round(line.y)].append(any(seen[form] > 1 for form in _forms(line, number)))
     at_height = Counter(round(line.y) for page in pages for line in page)
-    furniture = {y for y, flags in recurring.items() if 2 * sum(flags) > at_height[y]}
+    header_heights = {y for y, flags in recurring.items() if 2 * sum(flags) > at_height[y]}
     # A chapter's first page often has its number at the foot, where no other page has.
     lone_numbers = {id(page[-1]) for page in pages if page and page[-1].text.isdecimal()}
     return [
-        [line for line in page if round(line.y) not in furniture and id(line) not in lone_numbers]
+        [
+            line
+            for line in page
+            if round(line.y) not in header_heights and id(line) not in lone_numbers
+        ]
         for page in pages
     ]
 
@@ -64,21 +68,17 @@ def _edge_lines(page: Sequence[Line]) -> list[Line]:
 
 
 def _forms(line: Line, page: int) -> Iterator[tuple[object, ...]]:
-    """The line as it is, and with each number taken as the page's: "Chapter 2" is neither."""
-    yield round(line.y), line.text
-    for match in _NUMBER.finditer(line.text):
-        yield (
-            round(line.y),
-            line.text[: match.start()],
-            int(match[0]) - page,
-            line.text[match.end() :],
-        )
+    """Keys under which a header repeats: its text, and each number as an offset from the page."""
+    y, text = round(line.y), line.text
+    yield y, text
+    for match in _NUMBER.finditer(text):
+        yield y, text[: match.start()], int(match[0]) - page, text[match.end() :]
 
 
-def _paragraphs(pages: Pages) -> Iterator[list[str]]:
+def _grouped_lines(pages: Pages) -> Iterator[list[str]]:
     """A paragraph opens at an indent, after a gap, or after a sentence that left its line short."""
     drops = [above.y - below.y for page in pages for above, below in pairwise(page)]
-    leading = np.percentile([drop for drop in drops if drop > 1] or [0], 25)
+    line_spacing = np.percentile([drop for drop in drops if drop > 1] or [0], 25)
     width = np.percentile([line.right - line.left for page in pages for line in page], 90)
     lines: list[str] = []
     was_short = was_closed = False
@@ -87,7 +87,7 @@ def _paragraphs(pages: Pages) -> Iterator[list[str]]:
         for above, line in zip([None, *page], page, strict=False):
             is_indented = line.left - (above.left if above else margin) > 0.5 * line.height
             stays_indented = line.left - margin > 0.5 * line.height and was_closed
-            has_gap = above is not None and above.y - line.y > 1.25 * leading
+            has_gap = above is not None and above.y - line.y > 1.25 * line_spacing
             opens = (is_indented or stays_indented or was_short) and not line.text[0].islower()
             if lines and (has_gap or opens):
                 yield lines
@@ -98,7 +98,7 @@ def _paragraphs(pages: Pages) -> Iterator[list[str]]:
     yield lines
 
 
-def _joined(lines: list[str], words: Counter[str]) -> str:
+def _dehyphenated(lines: list[str], words: Counter[str]) -> str:
     pieces = []
     for line, following in pairwise([*lines, ""]):
         start = _WORD.findall(line[-_LONGEST_WORD:].lower())[-1:] if line.endswith("-") else []
@@ -111,11 +111,11 @@ def _joined(lines: list[str], words: Counter[str]) -> str:
 
 
 def _is_compound(start: str, end: str, words: Counter[str]) -> bool:
-    """Whether a hyphen at a line's end is the author's, going by the rest of the book."""
+    """Whether a line-end hyphen belongs to the word, by the book's other spellings of it."""
     with_hyphen, without = words[f"{start}-{end.lower()}"], words[start + end.lower()]
     if with_hyphen or without:
         return with_hyphen > without
-    # Each half was counted once where it stands.
+    # This occurrence already counts once for each half.
     halves = start, end.lower()
     known = sum(words[half] > 1 for half in halves)
     shortest = min(map(len, halves))

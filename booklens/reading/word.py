@@ -11,8 +11,9 @@ from booklens.reading import zipped
 # Deleted and moved-away text, text boxes, and the second copy of a drawing.
 _LEFT_OUT = {"del", "moveFrom", "txbxContent", "Fallback", "pPr", "rPr"}
 _MARKS = {"tab": " ", "br": "\n", "cr": "\n", "noBreakHyphen": "-"}
+_DROP_CAPS = ("drop", "margin")
 _HEADING_STYLES = ("heading 1", "heading 2", "heading 3", "chapter")
-_APPARATUS_STYLES = ("toc ", "caption")
+_PARATEXT_STYLES = ("toc ", "caption")
 
 
 class Docx(Reader):
@@ -24,7 +25,7 @@ class Docx(Reader):
     def read(self, path: Path) -> Document:
         with zipped.opened(path, "a DOCX file") as archive:
             main = _main_part(path, archive)
-            body, styles, about = (
+            body, styles, metadata = (
                 zipped.xml(path, archive, name)
                 for name in (main, "word/styles.xml", "docProps/core.xml")
             )
@@ -35,26 +36,24 @@ class Docx(Reader):
             for style in (() if styles is None else styles.iter("{*}style"))
         }
         paragraphs: list[str] = []
-        headings, carried = [], ""
-        for paragraph in _kept(body, "p"):
+        headings, pending = [], ""
+        for paragraph in _descendants(body, "p"):
             style = style_names.get(_attribute(paragraph.find("{*}pPr/{*}pStyle"), "val"), "")
-            if style.startswith(_APPARATUS_STYLES):
+            if style.startswith(_PARATEXT_STYLES):
                 continue
-            carried += "".join(_run_text(run) for run in _kept(paragraph, "r"))
+            pending += "".join(_run_text(run) for run in _descendants(paragraph, "r"))
             # A paragraph runs on into the next if its mark was deleted, or if it is a drop cap.
-            is_drop_cap = _attribute(paragraph.find("{*}pPr/{*}framePr"), "dropCap") in (
-                "drop",
-                "margin",
-            )
-            if paragraph.find("{*}pPr/{*}rPr/{*}del") is None and not is_drop_cap:
-                if carried.strip():
+            drop_cap = _attribute(paragraph.find("{*}pPr/{*}framePr"), "dropCap")
+            if paragraph.find("{*}pPr/{*}rPr/{*}del") is None and drop_cap not in _DROP_CAPS:
+                if pending.strip():
                     headings += [len(paragraphs)] if style.startswith(_HEADING_STYLES) else []
-                    paragraphs.append(carried.strip())
-                carried = ""
+                    paragraphs.append(pending.strip())
+                pending = ""
         title, author = (
-            "" if about is None else about.findtext(f"{{*}}{f}") or "" for f in ("title", "creator")
+            "" if metadata is None else metadata.findtext(f"{{*}}{f}") or ""
+            for f in ("title", "creator")
         )
-        return Document([*paragraphs, carried], headings, title, author)
+        return Document([*paragraphs, pending], headings, title, author)
 
 
 def _main_part(path: Path, archive: Any) -> str:
@@ -74,13 +73,13 @@ def _attribute(element: Any, name: str) -> str:
     return next((value for key, value in found if key.rpartition("}")[2] == name), "")
 
 
-def _kept(parent: Any, name: str) -> Iterator[Any]:
-    """The elements of this name under `parent`, at any depth outside what is left out."""
+def _descendants(parent: Any, name: str) -> Iterator[Any]:
+    """The elements of this name under `parent`, except those inside a `_LEFT_OUT` element."""
     for child in parent:
         if _name(child) == name:
             yield child
         elif _name(child) not in _LEFT_OUT:
-            yield from _kept(child, name)
+            yield from _descendants(child, name)
 
 
 def _run_text(run: Any) -> str:

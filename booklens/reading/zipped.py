@@ -37,7 +37,7 @@ def opened(path: Path, what: str) -> Iterator[zipfile.ZipFile]:
 
 
 def member(archive: zipfile.ZipFile, name: str) -> bytes:
-    """One member's bytes, read a piece at a time: its declared size may be a lie."""
+    """One member's bytes, read a piece at a time: its declared size may be false (a zip bomb)."""
     with archive.open(name) as file:
         return b"".join(iter(lambda: file.read(1 << 20), b""))
 

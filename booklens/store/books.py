@@ -1,4 +1,4 @@
-"""One book's file: what it holds, and adding to it without losing anything sound."""
+"""One book's file: listing, reading, and updating it atomically."""
 
 import shutil
 from collections.abc import Container, Mapping, Sequence
@@ -29,12 +29,14 @@ _REMEDY = "Run 'booklens extract' with the same --plugins. It keeps whatever is 
 
 @dataclass(frozen=True)
 class Inventory:
-    """A file's own attributes, and the labels of its sound modalities.
+    """What a book's file holds, without the values.
 
     Attributes:
+        about: the file's own attributes.
+        labels: the metadata of each readable modality.
         damaged: the modalities that cannot be read, where the file itself can.
-        fault: what is wrong, in words.
-        is_foreign: it never was a book's file.
+        fault: a message about the damage, if any.
+        is_foreign: booklens did not write it as a book's file.
     """
 
     about: Mapping[str, Any] = field(default_factory=dict)
@@ -62,7 +64,7 @@ def refuse_foreign(paths: Sequence[Path]) -> UsageError:
 
 @dataclass(frozen=True)
 class BookFile:
-    """A file that is not there holds nothing."""
+    """One book's HDF5 file. A missing file reads as empty."""
 
     path: Path
 
@@ -97,7 +99,7 @@ class BookFile:
         raise StoreError(f"{self.path} was extracted anew meanwhile. Run this again.")
 
     def inventory(self, names: Container[str] | None = None, verify: bool = False) -> Inventory:
-        """Damage is described, and not raised. Only `verify` finds it in the values themselves."""
+        """Damage is returned, not raised. With `verify`, the values' checksums are checked too."""
         if not self.path.exists():
             return Inventory()
         if self.path.is_dir():
@@ -114,7 +116,7 @@ class BookFile:
                         hdf5.raise_unless_damage(error, self.path)
                         damaged.append(name)
         except DamagedFileError as error:
-            if salvage.was_a_books(self.path):
+            if salvage.was_book_file(self.path):
                 return Inventory(fault=str(error))
             fault = f"{self.path} is damaged beyond recognition, or foreign. See extract --force."
             return Inventory(fault=fault, is_foreign=True)
@@ -122,25 +124,25 @@ class BookFile:
         return Inventory(about, labels, damaged, fault)
 
     def update(self, book_id: str, entries: Mapping[str, Entry], about: Mapping[str, Any]) -> None:
-        """For a caller that holds the file's lock."""
+        """Add or replace modalities. The caller must hold the file's lock."""
         with replacing(self.path, locked=True) as draft:
             keep = self.path.exists()
             if keep:
-                self._carry_over(draft, entries)
+                self._copy_kept(draft, entries)
             with hdf5.writing(draft, "book", keep=keep) as file:
                 file.attrs["id"] = np.bytes_(book_id.encode(errors="replace"))
                 file.attrs.update(about)
                 for name, entry in entries.items():
                     write_entry(file, name, entry)
 
-    def _carry_over(self, draft: Path, replaced: Container[str]) -> None:
-        """Start the draft with all that stays."""
+    def _copy_kept(self, draft: Path, replaced: Container[str]) -> None:
+        """Copy everything but the `replaced` modalities into the draft."""
         try:
             with self._reading() as old:
                 dict(old.attrs)
                 only_adds = not any(name.partition(".")[0] in replaced for name in old)
         except DamagedFileError:
-            if not salvage.was_a_books(self.path):
+            if not salvage.was_book_file(self.path):
                 raise refuse_foreign([self.path]) from None
             only_adds = False
         if only_adds:

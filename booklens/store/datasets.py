@@ -57,16 +57,14 @@ def write_entry(file: h5py.File, name: str, entry: Entry) -> None:
 
 
 def is_entry(file: h5py.File, name: str) -> bool:
-    """Not a list of names, nor something that a user has added to the file."""
+    """Whether it is a modality's value: not feature names, nor a dataset that a user added."""
     return "." not in name and "checksum" in file[name].attrs
 
 
-def read_entry(file: h5py.File, name: str, with_value: bool = True) -> Entry:
-    attributes = dict(file[name].attrs)
-    value = (
-        read_value(file, name, attributes["kind"], attributes["checksum"]) if with_value else None
-    )
-    return Entry(value, attributes)
+def read_entry(file: h5py.File, name: str, with_value: bool) -> Entry:
+    attrs = dict(file[name].attrs)
+    value = read_value(file, name, attrs["kind"], attrs["checksum"]) if with_value else None
+    return Entry(value, attrs)
 
 
 def read_value(file: h5py.File, name: str, kind: str, checksum: str) -> Feature | None:
@@ -85,9 +83,9 @@ def read_value(file: h5py.File, name: str, kind: str, checksum: str) -> Feature 
 
 
 def read_label(file: h5py.File, name: str, verify: bool) -> Label | None:
-    """None unless it is an entry. To `verify` raises what `read_value` would.
+    """None unless it is an entry. With `verify`, it raises whatever `read_value` would.
 
-    `extract` asks this of the whole store, and h5py's low level takes half the time.
+    `extract` calls this for the whole store, and h5py's low-level API takes half the time.
     """
     found = h5py.h5o.open(file.id, name.encode())
     if "." in name or not h5py.h5a.exists(found, b"checksum"):

@@ -49,13 +49,13 @@ def opened(path: Path) -> Iterator[h5py.File]:
             file = h5py.File(path, "r", locking=False)
         except OSError:
             # HDF5 refuses a path that this process has open in another way, or that a writer
-            # has open or never closed. Of a Python file it asks neither.
+            # has open or never closed. It makes neither check on a Python file object.
             file = h5py.File(stack.enter_context(path.open("rb")), "r")
         yield stack.enter_context(file)
 
 
 def raise_unless_damage(error: Exception, path: Path) -> None:
-    """The system's complaint, or a writer's unfinished work, says nothing against the file."""
+    """Raise if the cause is a system error or an active writer, since the file may be intact."""
     if getattr(error, "errno", None):
         raise error
     if number := re.search(r"errno = ([1-9]\d*)", str(error)):  # h5py may make it a KeyError

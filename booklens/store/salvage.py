@@ -1,4 +1,4 @@
-"""What can still be had from a book's file that may be damaged, and whether it ever was one."""
+"""Recognising a damaged book's file, and recovering what is readable in it."""
 
 import os
 import shutil
@@ -18,10 +18,10 @@ Found = TypeVar("Found")
 # HDF5's signature and the version of its superblock, which goes on to give the file's length.
 _SIGNATURE, _LENGTH = b"\x89HDF\r\n\x1a\n\x03\x08\x08", slice(28, 36)
 _HEAD_BYTES, _LONGEST_BYTES = 2**20, 2**32
-_ROOT_END = 256  # a file that ends before this has no room for anybody's data
+_ROOT_END = 256  # a shorter file cannot hold any data
 
 
-def _tried(read: Callable[[], Found], path: Path) -> Found | None:
+def _unless_damaged(read: Callable[[], Found], path: Path) -> Found | None:
     try:
         return read()
     except hdf5.FAULTS as error:
@@ -36,22 +36,22 @@ def _head(path: Path, size: int) -> bytes:
 
 @contextmanager
 def _opened(path: Path) -> Iterator[h5py.File | None]:
-    """HDF5 refuses a file that was cut short, so such a one is made up with zeros, in a copy."""
+    """None if it cannot be opened. HDF5 refuses a truncated file, so a copy is zero-padded."""
     head, source = _head(path, _LENGTH.stop), path
     length = int.from_bytes(head[_LENGTH], "little")
     with ExitStack() as stack:
         if head.startswith(_SIGNATURE) and path.stat().st_size < length < _LONGEST_BYTES:
             source = Path(stack.enter_context(tempfile.TemporaryDirectory()), path.name)
             os.truncate(shutil.copyfile(path, source), length)
-        yield _tried(lambda: stack.enter_context(hdf5.opened(source)), path)
+        yield _unless_damaged(lambda: stack.enter_context(hdf5.opened(source)), path)
 
 
-def was_a_books(path: Path) -> bool:
-    """Also true of a file with nothing in it to lose, as a power cut may leave one."""
+def was_book_file(path: Path) -> bool:
+    """Whether booklens wrote it as a book's file, or it is blank, as after a power cut."""
     with _opened(path) as file:
-        keys = None if file is None else _tried(lambda: set(file.attrs), path)
+        keys = None if file is None else _unless_damaged(lambda: set(file.attrs), path)
         if file is not None and keys is not None:
-            content = _tried(lambda: str(file.attrs["content"]), path)
+            content = _unless_damaged(lambda: str(file.attrs["content"]), path)
             if content is not None or "content" not in keys:
                 return content == "book" and "format_version" in keys
             return "id" in keys
@@ -70,20 +70,22 @@ def _is_blank_from(path: Path, start: int) -> bool:
 
 
 def copy_readable(path: Path, new: h5py.File, replaced: Container[str]) -> None:
-    """All but the modalities `replaced`. A failure to write is raised, since it is no damage."""
+    """Copy all that is readable, except the modalities `replaced`. Write errors are raised."""
     with _opened(path) as old:
         if old is None:
             return
-        new.attrs.update(_tried(lambda: dict(old.attrs), path) or {})
-        names = _tried(lambda: list(old), path) or []
-        staying = [name for name in names if name.partition(".")[0] not in replaced]
-        lost = {name for name in staying if not _tried(partial(_is_readable, old, name), path)}
-        for name in staying:
+        new.attrs.update(_unless_damaged(lambda: dict(old.attrs), path) or {})
+        names = _unless_damaged(lambda: list(old), path) or []
+        kept = [name for name in names if name.partition(".")[0] not in replaced]
+        lost = {
+            name for name in kept if not _unless_damaged(partial(_is_readable, old, name), path)
+        }
+        for name in kept:
             if lost.isdisjoint((name, f"{name}.names", name.removesuffix(".names"))):
                 old.copy(name, new)
 
 
 def _is_readable(file: h5py.File, name: str) -> bool:
-    """Values that fail their checksum are kept, and named when they are next read."""
+    """Values that fail their checksum are kept, and reported when they are next read."""
     dict(file[name].attrs)
     return True

@@ -1,4 +1,4 @@
-"""What was learned, as JSON and named arrays in one file. Nothing is pickled."""
+"""Fitted state, as JSON and named arrays in one file. Nothing is pickled."""
 
 import json
 from pathlib import Path
@@ -40,9 +40,8 @@ def read_state(path: Path, content: str, remedy: str) -> State:
     with hdf5.reading(path, content, remedy) as file:
 
         def with_arrays(value: dict[str, Any]) -> Any:
-            return (
-                hdf5.verified(file[value[_ARRAY]], value["checksum"]) if _ARRAY in value else value
-            )
+            name = value.get(_ARRAY)
+            return hdf5.verified(file[name], value["checksum"]) if name else value
 
         text = file["state"][()].decode()
         if json_digest(text) != file.attrs["digest"]:

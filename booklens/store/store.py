@@ -40,23 +40,23 @@ class Store:
         return BookFile(self.path(book_id))
 
     def files(self) -> list[BookFile]:
-        """All that are named like a book's, whoever's they are."""
+        """Every `.h5` file in the folder, including those that booklens did not write."""
         return [BookFile(path) for path in sorted(self.folder.glob("*.h5"))]
 
     def read(
         self, book_id: str, names: Container[str] | None = None, with_values: bool = True
     ) -> dict[str, Entry]:
-        """The book's modalities, or those among `names`, from one look at its file."""
+        """The book's modalities, or those among `names`, with one opening of its file."""
         return self.file(book_id).read(names, with_values)
 
     def value(self, book_id: str, name: str, kind: str, checksum: str) -> Feature | None:
-        """A value whose attributes are known already: they take longer to read than it does."""
+        """Read a value without its attributes, which take longer to read than the value."""
         return self.file(book_id).value(name, kind, checksum)
 
     def write(
         self, book_id: str, entries: Mapping[str, Entry], about: Mapping[str, Any] | None = None
     ) -> None:
-        """Add or replace modalities. A kill leaves the old file or the new; writers take turns."""
+        """Add or replace modalities. The write is atomic, and under the file's lock."""
         with self._lock(self.path(book_id)):
             self.file(book_id).update(book_id, entries, about or {})
 
@@ -74,13 +74,13 @@ class Store:
             yield
 
     def sweep(self) -> None:
-        """Remove the drafts of writers that were killed. A living writer's draft is waited for."""
+        """Remove the temporary files of killed writers. It waits for a running writer's lock."""
         for draft in [*self.folder.glob(".*.h5.draft"), *self.folder.glob("fitted/.*.h5.draft")]:
             with self._lock(draft.with_name(draft.name[1:].removesuffix(".draft"))):
                 draft.unlink(missing_ok=True)
 
     def note_skipped(self, name: str) -> None:
-        """Remember a modality that was asked for and that no book could have."""
+        """Record a requested modality that applies to no book."""
         (self.folder / "skipped").mkdir(parents=True, exist_ok=True)
         (self.folder / "skipped" / name).touch()
 
@@ -91,7 +91,7 @@ class Store:
         return sorted(path.stem for path in self.folder.glob(f"{subject}/[!.]*.json"))
 
     def memo(self, subject: str, name: str) -> dict[str, Any]:
-        """What the store remembers beside its features. It works without, so this may be empty."""
+        """Optional JSON metadata beside the features. Empty if it is missing or damaged."""
         with suppress(FileNotFoundError, ValueError):
             return dict(json.loads((self.folder / subject / f"{name}.json").read_bytes()))
         return {}

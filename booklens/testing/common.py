@@ -1,4 +1,4 @@
-"""What every sort of component is checked for."""
+"""Conformance checks that modalities and methods share."""
 
 import subprocess
 import sys
@@ -47,7 +47,7 @@ def saved_and_read(component: Component, state: State) -> State:
 
 
 def check_imports(components: Sequence[Component]) -> None:
-    """A class in a script, a notebook or a function is not loaded by any command."""
+    """Refuse heavy imports at load time. Classes in scripts or functions are exempt."""
     by_module = {
         type(each).__module__: each
         for each in components

@@ -20,19 +20,19 @@ if TYPE_CHECKING:
 class Book(Sharing):
     """Text, cover, title and author; never a label, a rating or a genre.
 
-    Everything is worked out on first use and kept, so that any number of modalities share one
+    Everything is computed on first use and cached, so that any number of modalities share one
     read and one tokenisation.
     """
 
     def __init__(
         self, text: str, *, cover: Image | None = None, title: str = "", author: str = ""
     ) -> None:
-        self._typed, self._cover, self._title, self._author = text, cover, title, author
+        self._raw_text, self._cover, self._title, self._author = text, cover, title, author
 
     @cached_property
     def text(self) -> str:
         """The cleaned text: a paragraph a line, with an empty line between."""
-        return clean(self._typed)
+        return clean(self._raw_text)
 
     @cached_property
     def cover(self) -> Image | None:
@@ -41,33 +41,37 @@ class Book(Sharing):
 
     @cached_property
     def title(self) -> str:
+        """The manifest's title, else the file's own, else ""."""
         return self._title
 
     @cached_property
     def author(self) -> str:
+        """The manifest's author, else the file's own, else ""."""
         return self._author
 
     @cached_property
     def chapters(self) -> list[Chapter]:
-        """The text in order, divided where the file marks chapters or headings were typed."""
+        """The whole text, split at the file's chapter marks, or else at typed headings."""
         return chapters_of(self.text, (), ())
 
     @cached_property
     def paragraphs(self) -> list[str]:
+        """The text of each paragraph."""
         return self.text.split("\n\n") if self.text else []
 
     @cached_property
     def running_text(self) -> str:
-        """The text in lower case on one line, as character n-grams are cut from it."""
+        """The text in lower case on one line, from which character n-grams are counted."""
         return self.text.lower().replace("\n\n", " ")
 
     @cached_property
     def tokens(self) -> Tokens:
+        """The words and punctuation marks, in lower case."""
         return Tokens(self.text)
 
     @cached_property
     def words(self) -> list[str]:
-        """The lower-case tokens that are no punctuation marks."""
+        """The lower-case tokens without the punctuation marks."""
         words, places = self.tokens.distinct
         return [words[place] for place in places[self.tokens.is_word].tolist()]
 
@@ -85,6 +89,7 @@ class Book(Sharing):
 
     @cached_property
     def sentences(self) -> list[str]:
+        """The text of each sentence."""
         return self._texts(self.sentence_bounds)
 
     def passage_bounds(self, words: int) -> Offsets:
@@ -92,14 +97,14 @@ class Book(Sharing):
         if not len(self.tokens):
             return np.zeros(1, np.int64)
         before = np.append(0, np.cumsum(self.tokens.is_word))
-        aims = np.linspace(0, before[-1], max(round(before[-1] / words), 1) + 1)[1:-1]
-        ends = self.sentence_bounds[np.searchsorted(before[self.sentence_bounds], aims)]
+        targets = np.linspace(0, before[-1], max(round(before[-1] / words), 1) + 1)[1:-1]
+        ends = self.sentence_bounds[np.searchsorted(before[self.sentence_bounds], targets)]
         # Where no sentence ends for half a passage, the cut falls between two words.
-        cuts = np.where(before[ends] - aims < words / 2, ends, np.searchsorted(before, aims))
+        cuts = np.where(before[ends] - targets < words / 2, ends, np.searchsorted(before, targets))
         return np.unique([0, *cuts.tolist(), len(self.tokens)])
 
     def passages(self, words: int = 200, most: int | None = None) -> list[str]:
-        """The text in runs of whole sentences, of about so many words; or `most`, evenly spaced."""
+        """Runs of whole sentences of about `words` words: all, or `most` evenly spaced ones."""
         texts = self._texts(self.passage_bounds(words))
         if most is None or most >= len(texts):
             return texts

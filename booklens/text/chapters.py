@@ -18,14 +18,19 @@ _SEARCH = 2_000_000  # a heading that cleaning removed is not looked for through
 
 @dataclass(frozen=True)
 class Chapter:
-    """A chapter's text includes its heading. What precedes the first heading has no title."""
+    """One chapter of a book.
+
+    Attributes:
+        title: its heading, or "" for the text before the first heading.
+        text: its text, with the heading.
+    """
 
     title: str
     text: str
 
 
 def chapters_of(text: str, paragraphs: Sequence[str], headings: Sequence[int]) -> list[Chapter]:
-    """By the headings that the file marked, or else by those that were typed."""
+    """Split at the headings that the file marks up, or else at lines that look like headings."""
     starts = list(_marked(text, paragraphs, headings) if headings else _typed(text))
     opening = [] if starts[:1] == [0] else [Chapter("", text[: [*starts, None][0]].strip())]
     parts = (text[start:end].strip() for start, end in pairwise([*starts, len(text)]))
@@ -33,9 +38,9 @@ def chapters_of(text: str, paragraphs: Sequence[str], headings: Sequence[int]) -
 
 
 def _marked(text: str, paragraphs: Sequence[str], headings: Sequence[int]) -> Iterator[int]:
-    position, following = 0, set(headings)
+    position, marked = 0, set(headings)
     for at in headings:
-        if at - 1 in following:  # a number and a title under it open one chapter
+        if at - 1 in marked:  # a number and a title under it open one chapter
             continue
         title = clean(paragraphs[at])
         with_next = clean("\n\n".join(paragraphs[at : at + 2]))[: len(title) + 40]

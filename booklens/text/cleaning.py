@@ -1,4 +1,4 @@
-"""From text as somebody typed it to the one form that modalities see."""
+"""Normalising raw text: Unicode forms, typography, paragraphs and boilerplate."""
 
 import re
 import unicodedata

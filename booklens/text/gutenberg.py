@@ -1,7 +1,7 @@
 """Removing what Project Gutenberg and its volunteers add to a book.
 
 The text arrives reflowed, a paragraph a line. Every rule needs more than the word "Gutenberg",
-so that a story which mentions him keeps its sentence.
+so that a story which mentions him is left intact.
 """
 
 import re
@@ -10,7 +10,7 @@ from collections.abc import Iterator
 from booklens.text.paragraphs import reflow
 from booklens.text.search import PARAGRAPH_END, paragraphs_from, paragraphs_with
 
-_FRONT = 12  # paragraphs in which a credit may stand
+_FRONT = 12  # opening paragraphs that are searched for credits
 _LONGEST_NOTE = 2_000  # characters in a paragraph of boilerplate
 _LONGEST_CREDIT = 800
 _LONGEST_HEADER = 30_000
@@ -53,7 +53,7 @@ _NOTE = re.compile(
     r"|err(?:ata|ors)[\w (]{0,20}noted by transcriber)\b",
     re.IGNORECASE,
 )
-_NOTE_GOES_ON = re.compile(
+_NOTE_CONTINUATION = re.compile(
     r"\b(?:e-?(?:text|book)|typo(?:s|graphical)?|hyphenat\w+|punctuation|spellings?|misprints?"
     r"|italics?|ascii|printer'?s'? errors?|original (?:text|book|publication|edition|document)"
     r"|(?:been|were|are) (?:\w+ )?(?:corrected|retained|preserved|normali[sz]ed|standardi[sz]ed))\b"
@@ -71,7 +71,7 @@ _SHAKESPEARE_NOTICE = re.compile(r"<<THIS ELECTRONIC VERSION[^<>]{0,1000}>>")
 
 
 def strip_boilerplate(text: str) -> str:
-    # A cut may uncover more, such as a credit that stood behind a note.
+    # One removal may expose more, such as a credit that followed a note.
     for _ in range(_MOST_PASSES):
         before, text = text, _one_pass(text)
         if len(text) == len(before):
@@ -148,7 +148,7 @@ def _credits(text: str) -> Iterator[tuple[int, int]]:
 
 
 def _notes(text: str) -> Iterator[tuple[int, int]]:
-    """A transcriber's note runs on while it talks shop, or to the end if it follows the book."""
+    """A note spans the next paragraphs about the edition, or all the rest if it is near the end."""
     covered = 0
     for start, end in paragraphs_with(text, "transcriber"):
         if start < covered or end - start > 3 * _LONGEST_NOTE or not _NOTE.match(text, start):
@@ -158,7 +158,7 @@ def _notes(text: str) -> Iterator[tuple[int, int]]:
             end = len(text)
         for next_start, next_end in paragraphs_from(text, end + len(PARAGRAPH_END)):
             following = text[next_start:next_end]
-            if len(following) > _LONGEST_NOTE or not _NOTE_GOES_ON.search(following):
+            if len(following) > _LONGEST_NOTE or not _NOTE_CONTINUATION.search(following):
                 break
             end = next_end
         covered = end

@@ -1,8 +1,8 @@
-"""The small words of English, and telling it from other languages by them."""
+"""English function words, and language detection by their frequency."""
 
 from booklens.text.book import Book
 
-# Common in English of any century, and not in its neighbours' languages.
+# Common in English of any century, and rare in related languages.
 _ENGLISH = """
     the and of to that it with his he she her you for not but they this have had from by my
     which were would their there what when thy thou thee is at be we him are
@@ -22,11 +22,7 @@ _LEAST_SHARE = 0.1  # the benchmark's books have 0.17 to 0.40
 _FEWEST_WORDS = 50
 
 
-def english_share(book: Book) -> float:
-    return float(book.tokens.among(_ENGLISH).sum() / max(book.tokens.is_word.sum(), 1))
-
-
 def is_foreign(book: Book) -> bool:
-    """True only where there is text enough to tell."""
-    is_long_enough = book.tokens.is_word.sum() >= _FEWEST_WORDS
-    return bool(is_long_enough and english_share(book) < _LEAST_SHARE)
+    """Whether the text is not English. False if it is too short to tell."""
+    words = book.tokens.is_word.sum()
+    return bool(words >= _FEWEST_WORDS and book.tokens.among(_ENGLISH).sum() / words < _LEAST_SHARE)

@@ -1,7 +1,7 @@
-"""The one n-gram counter.
+"""Counting n-grams by their hashes.
 
 An n-gram is a run of symbols: characters' code points, or tokens' keys. Its key is a fixed 64-bit
-hash, so counting is a sort of integers and no string is made until somebody asks for a name.
+hash, so counting is a sort of integers and no string is made until a feature name is needed.
 Among ten million distinct n-grams, the chance that any two share a key is about 3 in a million.
 """
 
@@ -21,11 +21,12 @@ _HALF = np.uint64(32)
 
 
 def code_points(text: str) -> NDArray[np.uint32]:
+    """The Unicode code point of each character, as symbols for `ngram_keys`."""
     return np.frombuffer(text.encode("utf-32-le", "surrogatepass"), np.uint32)
 
 
 def keys_of(strings: Iterable[str]) -> Keys:
-    """The key of each string: the same that it has as a character n-gram or as a token."""
+    """Each string's 64-bit hash, which is also its key as a character n-gram or as a token."""
     strings = list(strings)
     lengths = np.array([len(string) for string in strings], np.int64)
     ends = np.cumsum(lengths)
@@ -33,23 +34,23 @@ def keys_of(strings: Iterable[str]) -> Keys:
 
 
 def ngram_keys(symbols: NDArray[Any], offsets: Sequence[int]) -> Keys:
-    """The key of the symbols at `offsets` from each position: (0, 1) pairs, (0, 2) skips one."""
+    """The n-gram key at each position. `offsets` (0, 1) gives bigrams, and (0, 2) skip-grams."""
     keys = np.full(max(len(symbols) - offsets[-1], 0), SEED)
     for offset in offsets:
-        _absorb_all(keys, symbols[offset:])
+        _hash_step_all(keys, symbols[offset:])
     return keys
 
 
 @compiled
-def absorb(key: np.uint64, symbol: np.uint64) -> np.uint64:
+def hash_step(key: np.uint64, symbol: np.uint64) -> np.uint64:
     mixed = (key ^ symbol) * _MULTIPLIER
     return mixed ^ (mixed >> _HALF)
 
 
 @compiled
-def _absorb_all(keys: Keys, symbols: NDArray[Any]) -> None:
+def _hash_step_all(keys: Keys, symbols: NDArray[Any]) -> None:
     for at in range(len(keys)):
-        keys[at] = absorb(keys[at], np.uint64(symbols[at]))
+        keys[at] = hash_step(keys[at], np.uint64(symbols[at]))
 
 
 @compiled
@@ -58,19 +59,19 @@ def _span_keys(symbols: NDArray[Any], starts: NDArray[np.int64], ends: NDArray[n
     for span in range(len(starts)):
         key = SEED
         for symbol in symbols[starts[span] : ends[span]]:
-            key = absorb(key, np.uint64(symbol))
+            key = hash_step(key, np.uint64(symbol))
         keys[span] = key
     return keys
 
 
 def count_keys(keys: Keys) -> tuple[Keys, NDArray[np.int64]]:
     """The distinct keys in ascending order, and how often each occurs."""
-    return _runs(np.sort(keys))
+    return _run_lengths(np.sort(keys))
 
 
 @compiled
-def _runs(ordered: Keys) -> tuple[Keys, NDArray[np.int64]]:
-    # No branch in the loop: whether a key repeats cannot be predicted.
+def _run_lengths(ordered: Keys) -> tuple[Keys, NDArray[np.int64]]:
+    # Run-length encoding, branch-free because repeats are unpredictable.
     ends = np.zeros(len(ordered) + 1, np.int64)
     runs = 0
     for at in range(len(ordered)):
@@ -83,35 +84,35 @@ def _runs(ordered: Keys) -> tuple[Keys, NDArray[np.int64]]:
 
 
 class Vocabulary:
-    """Finds keys among a fixed, ascending set of them."""
+    """A fast lookup table over distinct keys in ascending order."""
 
     def __init__(self, keys: Keys) -> None:
         self.keys = keys
-        # Keys are spread evenly, so their leading bits lead almost straight to their place.
-        # With few keys, a roomy table turns most strangers away without a comparison.
+        # Keys are uniform hashes, so their leading bits serve as a bucket index. With few keys,
+        # most out-of-vocabulary keys hit an empty bucket and need no comparison.
         bits = max(len(keys).bit_length(), 12)
         self._shift = np.uint64(64 - bits)
         prefixes = np.bincount((keys >> self._shift).astype(np.int64), minlength=1 << bits)
-        self._first_with_prefix = np.append(0, np.cumsum(prefixes)).astype(np.int32)
+        self._bucket_starts = np.append(0, np.cumsum(prefixes)).astype(np.int32)
 
     def positions(self, keys: Keys) -> NDArray[np.int32]:
-        """Where each key stands, or -1."""
-        return _look_up(self.keys, self._first_with_prefix, self._shift, keys)
+        """Each key's index in the vocabulary, or -1 if it is not there."""
+        return _look_up(self.keys, self._bucket_starts, self._shift, keys)
 
     def positions_of_words(self, words: Iterable[str]) -> NDArray[np.int32]:
-        """Where each word stands, whether it was counted as a string or as a run of one token."""
+        """Each word's index or -1, whether it was counted as a string or as a token unigram."""
         keys = keys_of(words)
         return np.maximum(self.positions(keys), self.positions(ngram_keys(keys, (0,))))
 
 
 @compiled
 def _look_up(
-    known: Keys, first_with_prefix: NDArray[np.int32], shift: np.uint64, keys: Keys
+    known: Keys, bucket_starts: NDArray[np.int32], shift: np.uint64, keys: Keys
 ) -> NDArray[np.int32]:
     positions = np.full(len(keys), -1, np.int32)
     for at in range(len(keys)):
         prefix = np.int64(keys[at] >> shift)
-        for place in range(first_with_prefix[prefix], first_with_prefix[prefix + 1]):
+        for place in range(bucket_starts[prefix], bucket_starts[prefix + 1]):
             if known[place] == keys[at]:
                 positions[at] = place
                 break

@@ -4,10 +4,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from booklens.compiled import compiled
+from booklens.text.tokens import Flags, Offsets
 
 Bytes = NDArray[np.uint8]
-Offsets = NDArray[np.int64]
-Flags = NDArray[np.bool_]
 
 _NEWLINE, _RETURN, _SPACE, _HYPHEN, _DOT = b"\n\r -."
 _CLOSES = np.isin(np.arange(256), list(b".!?:\"')]"))
@@ -17,7 +16,7 @@ _LINES_WITHOUT_A_GAP = 60  # longer than this on average, blocks are chapters an
 
 
 def reflow(utf8: bytes) -> str:
-    """Put each paragraph on one line, with one spelling of spaces, dashes and ellipses."""
+    """Put each paragraph on one line, and normalise spaces, dashes and ellipses."""
     data = np.frombuffer(utf8, np.uint8)
     starts, ends, indents, after_gap = _lines(data)
     if not len(starts):

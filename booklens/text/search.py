@@ -5,7 +5,8 @@ from collections.abc import Iterator
 import numpy as np
 
 from booklens.compiled import compiled
-from booklens.text.paragraphs import Bytes, Flags
+from booklens.text.paragraphs import Bytes
+from booklens.text.tokens import Flags
 
 PARAGRAPH_END = "\n\n"
 _CASE_BIT = 32
@@ -24,7 +25,7 @@ def paragraphs_with(text: str, word: str) -> list[tuple[int, int]]:
 
 @compiled
 def _may_begin(letters: Bytes, first: int, _: int, third: int, fourth: int, fifth: int) -> Flags:
-    """A sieve without branches, far quicker than a pattern that ignores case."""
+    """A branch-free prefilter, far faster than a case-insensitive regular expression."""
     hits = np.empty(max(len(letters) - 4, 0), np.bool_)
     for at in range(len(hits)):
         wrong = (letters[at] ^ first) | (letters[at + 2] ^ third)

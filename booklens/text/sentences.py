@@ -1,12 +1,10 @@
-"""Where sentences end."""
+"""Rule-based sentence segmentation."""
 
 import numpy as np
 from numpy.typing import NDArray
 
 from booklens.compiled import compiled
-from booklens.text.tokens import LOWER, UPPER, Offsets, Tokens
-
-Flags = NDArray[np.bool_]
+from booklens.text.tokens import LOWER, UPPER, Flags, Offsets, Tokens
 
 _ABBREVIATIONS = """
     mr mrs ms messrs dr st mt prof rev capt col gen lieut lt sgt maj gov hon mme mlle mons vs
@@ -46,7 +44,7 @@ def _bounds(
     ends: Offsets,
     is_word: Flags,
     is_lower: Flags,
-    takes_a_dot: Flags,
+    is_abbreviation: Flags,
     is_speech_verb: Flags,
 ) -> Offsets:
     size = len(starts)
@@ -57,7 +55,7 @@ def _bounds(
         code, following = codes[starts[token]], token + 1
         has_word = has_word or bool(is_word[token])
         if code == _DOT:
-            stopped, quoted = not (token > 0 and takes_a_dot[token - 1]), False
+            stopped, quoted = not (token > 0 and is_abbreviation[token - 1]), False
         elif code in (_EXCLAMATION, _QUESTION):
             stopped, quoted = True, False
         elif code in (_DOUBLE, _SINGLE, _PARENTHESIS, _BRACKET):
@@ -72,7 +70,7 @@ def _bounds(
             while word < min(following + 3, size - 1) and not is_word[word]:
                 word += 1
             # "Stop!" Mr. Wells cried. goes on, though a capital follows the quotation.
-            verb = min(word + (3 if takes_a_dot[word] else 1), size - 1)
+            verb = min(word + (3 if is_abbreviation[word] else 1), size - 1)
             names_speaker = quoted and word == following and is_speech_verb[verb]
             opens_quotation = codes[starts[following]] == _DOUBLE
             ends_here = opens_quotation or not (is_lower[word] or names_speaker)

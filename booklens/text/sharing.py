@@ -1,4 +1,4 @@
-"""Work that several users of one object would otherwise each repeat."""
+"""Memoising on an object, so that its users compute a derived value only once."""
 
 from collections.abc import Callable
 from typing import Any, TypeVar, cast
@@ -8,8 +8,8 @@ Derived = TypeVar("Derived")
 
 class Sharing:
     def shared(self, derive: Callable[..., Derived], *arguments: Any) -> Derived:
-        """`derive(self, *arguments)`, worked out once and kept for as long as this object is."""
-        kept: dict[Any, Any] = vars(self).setdefault("_shared", {})
-        if (derive, arguments) not in kept:
-            kept[derive, arguments] = derive(self, *arguments)
-        return cast(Derived, kept[derive, arguments])
+        """`derive(self, *arguments)`, computed once and cached for this object's lifetime."""
+        cached: dict[Any, Any] = vars(self).setdefault("_shared", {})
+        if (derive, arguments) not in cached:
+            cached[derive, arguments] = derive(self, *arguments)
+        return cast(Derived, cached[derive, arguments])

@@ -1,4 +1,4 @@
-"""Words and punctuation marks, as offsets and keys from one compiled pass."""
+"""The tokeniser: words and punctuation marks, as offsets and keys from one compiled pass."""
 
 import unicodedata
 from collections.abc import Iterator, Sequence
@@ -9,9 +9,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from booklens.compiled import compiled
-from booklens.text.ngrams import SEED, Keys, Vocabulary, absorb, code_points, count_keys, keys_of
+from booklens.text.ngrams import SEED, Keys, Vocabulary, code_points, count_keys, hash_step, keys_of
 
 Offsets = NDArray[np.int64]
+Flags = NDArray[np.bool_]
 
 SPACE, MARK, DIGIT, LOWER, UPPER = range(5)
 _APOSTROPHE, _HYPHEN, _DOT, _COMMA = b"'-.,"
@@ -36,10 +37,11 @@ class Tokens(Sequence[str]):
         self._text = text
         self.classes = _character_classes(text)
         self.starts, self.ends, self.keys = _scan(code_points(self._lower), self.classes)
-        self.is_word: NDArray[np.bool_] = self.classes[self.starts] >= DIGIT
+        self.is_word: Flags = self.classes[self.starts] >= DIGIT
 
     @cached_property
     def codes(self) -> NDArray[np.uint32]:
+        """The code point of each character of the text, in its original case."""
         return code_points(self._text)
 
     def __len__(self) -> int:
@@ -51,36 +53,38 @@ class Tokens(Sequence[str]):
     def __getitem__(self, index: slice) -> list[str]: ...
     def __getitem__(self, index: int | slice) -> str | list[str]:
         if isinstance(index, slice):
-            spans = zip(self.starts[index].tolist(), self.ends[index].tolist(), strict=True)
-            return [self._lower[start:end] for start, end in spans]
+            return self._texts(index)
         return self._lower[self.starts[index] : self.ends[index]]
+
+    def _texts(self, index: slice | Offsets) -> list[str]:
+        spans = zip(self.starts[index].tolist(), self.ends[index].tolist(), strict=True)
+        return [self._lower[start:end] for start, end in spans]
 
     def __iter__(self) -> Iterator[str]:
         return iter(self[:])
 
     @cached_property
-    def is_upper(self) -> NDArray[np.bool_]:
+    def is_upper(self) -> Flags:
         """For each token, whether it is a word in capitals."""
         capitalised = np.flatnonzero(self.classes[self.starts] == UPPER)
         is_upper = np.zeros(len(self), bool)
-        is_upper[capitalised] = _lack_lower(
+        is_upper[capitalised] = _has_no_lower(
             self.classes, self.starts[capitalised], self.ends[capitalised]
         )
         return is_upper
 
-    def among(self, words: Sequence[str]) -> NDArray[np.bool_]:
+    def among(self, words: Sequence[str]) -> Flags:
         """For each token, whether it is one of these lower-case words."""
         return Vocabulary(np.unique(keys_of(words))).positions(self.keys) >= 0
 
     @cached_property
     def distinct(self) -> tuple[list[str], NDArray[np.int32]]:
-        """The distinct tokens, and each token's place among them: for work done once a word."""
+        """The distinct tokens, and each token's index among them, to do work once per type."""
         keys, _ = count_keys(self.keys)
         places = Vocabulary(keys).positions(self.keys)
         example = np.empty(len(keys), np.int64)
         example[places] = np.arange(len(self))
-        spans = zip(self.starts[example].tolist(), self.ends[example].tolist(), strict=True)
-        return [self._lower[start:end] for start, end in spans], places
+        return self._texts(example), places
 
 
 def _class_of(character: str) -> int:
@@ -107,13 +111,13 @@ def _character_classes(text: str) -> NDArray[np.uint8]:
 
 
 @compiled
-def _lack_lower(classes: NDArray[np.uint8], starts: Offsets, ends: Offsets) -> NDArray[np.bool_]:
+def _has_no_lower(classes: NDArray[np.uint8], starts: Offsets, ends: Offsets) -> Flags:
     return np.array([LOWER not in classes[starts[at] : ends[at]] for at in range(len(starts))])
 
 
 @compiled
 def _scan(lower: NDArray[np.uint32], classes: NDArray[np.uint8]) -> tuple[Offsets, Offsets, Keys]:
-    """Each token's span and key. Only marks branch, since words' ends cannot be predicted."""
+    """Each token's span and key. It branches only on marks, since word ends are unpredictable."""
     size = len(lower)
     starts, ends = np.empty(size + 1, np.int64), np.empty(size + 1, np.int64)
     keys = np.empty(size + 1, np.uint64)
@@ -129,7 +133,7 @@ def _scan(lower: NDArray[np.uint32], classes: NDArray[np.uint8]) -> tuple[Offset
         is_token = classes[at] != SPACE
         starts[count] = at
         count += is_token & (not goes_on)
-        key = absorb(key if goes_on else SEED, np.uint64(lower[at]))
+        key = hash_step(key if goes_on else SEED, np.uint64(lower[at]))
         slot = count - 1 if is_token else size
         ends[slot], keys[slot], was_word = at + 1, key, is_word
     return starts[:count].copy(), ends[:count].copy(), keys[:count].copy()
