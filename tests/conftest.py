@@ -8,6 +8,7 @@ import gc
 import shutil
 import subprocess
 import sys
+import tempfile
 import textwrap
 import threading
 import warnings
@@ -17,6 +18,7 @@ from pathlib import Path
 from unittest import mock
 
 import pytest
+from filelock import FileLock
 from hypothesis import settings
 
 import booklens
@@ -29,12 +31,32 @@ settings.register_profile("seeded", derandomize=True, deadline=None, database=No
 settings.load_profile("seeded")
 
 
-@pytest.hookimpl(wrapper=True)
-def pytest_runtest_makereport():
-    report = yield
+def pytest_configure(config):
+    config.addinivalue_line("markers", "gpu: needs a GPU, so it may skip even in CI")
+    if not hasattr(config, "workerinput"):  # the xdist workers inherit the variable
+        os.environ["BOOKLENS_TEST_SHARED"] = folder = tempfile.mkdtemp(prefix="booklens-tests-")
+        config.add_cleanup(partial(shutil.rmtree, folder))
+
+
+def pytest_collection_finish():
+    gc.freeze()  # or every full garbage collection would walk through all the libraries imported
+
+
+def failing_if_skipped(report):
     if report.skipped and os.environ.get("BOOKLENS_NO_SKIPS"):
         report.outcome, report.longrepr = "failed", f"No test may skip here: {report.longrepr}"
     return report
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_make_collect_report():
+    return failing_if_skipped((yield))
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_runtest_makereport(item):
+    report = yield
+    return report if item.get_closest_marker("gpu") else failing_if_skipped(report)
 
 
 @pytest.fixture(autouse=True)
@@ -52,10 +74,13 @@ def real_data():
 
 
 @pytest.fixture(scope="session")
-def goodreads(real_data, tmp_path_factory):
-    folder = tmp_path_factory.mktemp("benchmark") / "goodreads"
-    yield booklens.get_dataset("goodreads", folder, real_data / "goodreads.tar.xz")
-    shutil.rmtree(folder)
+def goodreads(real_data):
+    """The benchmark, unpacked once for all the test processes. Write nothing into it."""
+    folder = Path(os.environ["BOOKLENS_TEST_SHARED"], "goodreads")
+    with FileLock(folder.with_suffix(".lock")):
+        if not (folder / "books.csv").exists():
+            return booklens.get_dataset("goodreads", folder, real_data / "goodreads.tar.xz")
+    return booklens.Corpus(folder)
 
 
 @pytest.fixture(scope="session")

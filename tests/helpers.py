@@ -3,6 +3,7 @@ import random
 
 import h5py
 import numpy as np
+import pytest
 
 import booklens
 from booklens.files import write_csv
@@ -15,6 +16,16 @@ def quick(method):
     """Options that shorten training. Two fits still make an ensemble."""
     is_ensemble = "fits" in registry().methods[method].options
     return QUICK_GRU | ({f"{method}.fits": 2} if is_ensemble else {})
+
+
+def slow(*values):
+    """A case of a parametrised test that only `pytest -m slow` runs."""
+    return pytest.param(*values, marks=pytest.mark.slow)
+
+
+def slow_except(quick_cases, cases):
+    assert set(quick_cases) <= set(cases)
+    return [case if case in quick_cases else slow(case) for case in cases]
 
 
 def read_csv(path):

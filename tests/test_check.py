@@ -27,6 +27,5 @@ def test_check_reports_every_kind_of_trouble(small, cli):
 
 
 def test_old_english_verse_is_english(goodreads):
-    assert not any(
-        is_foreign(r.source.open()) for r in goodreads if r.id in ("20179", "25733", "20")
-    )
+    verse = [record for record in goodreads if record.id in ("20179", "25733", "20")]
+    assert [is_foreign(record.source.open()) for record in verse] == [False] * 3

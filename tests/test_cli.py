@@ -6,14 +6,14 @@ import pytest
 from helpers import edit_manifest, read_csv
 
 
-def test_the_demo_needs_no_download_and_its_last_line_runs(cli_process, tmp_path):
+def test_the_demo_needs_no_download_and_its_last_line_runs(cli, cli_process, tmp_path):
     cli_process.env |= {"HF_HUB_CACHE": str(tmp_path / "empty"), "HF_HUB_OFFLINE": "1"}
     printed = cli_process("demo").stdout
     for expected in ("weighted F1", "majority baseline", "genre baseline", "Mean attention"):
         assert expected in printed
     assert "liked" in cli_process(*shlex.split(printed.splitlines()[-1])[1:]).stdout
     assert "What moved" in (tmp_path / "booklens-demo" / "report.html").read_text("utf-8")
-    assert "other files" in cli_process("demo", ".", status=2).stderr
+    assert "other files" in cli("demo", ".", status=2).stderr
 
 
 def test_fuse_and_predict_as_json(extracted, cli):

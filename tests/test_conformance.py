@@ -11,12 +11,18 @@ import booklens
 from booklens.corpus.synthetic import sample_books
 from booklens.plugin.registry import registry
 from booklens.testing import check_method, check_modality
+from helpers import slow
 
 
 def built_in(catalogue):
-    return [
-        catalogue[name] for name in catalogue.offers if catalogue.package_of(name) == "booklens"
-    ]
+    names = [name for name in catalogue.offers if catalogue.package_of(name) == "booklens"]
+    assert names
+    return [catalogue[name] for name in names]
+
+
+def test_a_built_in_modality_and_the_default_method_pass():
+    check_modality(registry().modalities["char5"], books=sample_books(4))
+    check_method(registry().methods["genre-kernel"])
 
 
 @pytest.mark.slow
@@ -63,27 +69,29 @@ class Forgetful(booklens.Standardise):
 @pytest.mark.parametrize(
     ("faulty", "fault"),
     [
-        (modality(lambda book: booklens.Vector([random.random()])), "not deterministic"),
+        slow(modality(lambda book: booklens.Vector([random.random()])), "not deterministic"),
         (
             modality(lambda book: booklens.Vector([hash(book.text) % 999])),
             "other values in a worker",
         ),
-        (modality(lambda book: booklens.Vector([1] * len(book.paragraphs))), "changes its shape"),
-        (
+        slow(
+            modality(lambda book: booklens.Vector([1] * len(book.paragraphs))), "changes its shape"
+        ),
+        slow(
             modality(lambda book: booklens.Vector({"a": len(book.words[1])})),
             "crashes on a book of one word",
         ),
-        (
+        slow(
             modality(lambda book: booklens.Vector([len(book.text) if book.words else np.inf])),
             "infinity",
         ),
-        (
+        slow(
             modality(lambda book: booklens.Vector([len(book.title)]), reads=("text",)),
             "uses the title",
         ),
-        (modality(lambda book: {"a": 1}), "must give a booklens.Vector"),
-        (modality(length, lock=threading.Lock()), "cannot be sent to a worker"),
-        (modality(length, encoder=lambda self: Forgetful()), "other rows once it is saved"),
+        slow(modality(lambda book: {"a": 1}), "must give a booklens.Vector"),
+        slow(modality(length, lock=threading.Lock()), "cannot be sent to a worker"),
+        slow(modality(length, encoder=lambda self: Forgetful()), "other rows once it is saved"),
     ],
     ids=range(9),
 )
@@ -104,7 +112,7 @@ class Listed(booklens.Modality):
 
 @pytest.mark.parametrize(
     ("first_line", "fault"),
-    [("", "other values in a worker"), ("import pandas", "imports pandas when")],
+    [slow("", "other values in a worker"), ("import pandas", "imports pandas when")],
 )
 def test_a_faulty_module_is_caught(tmp_path, monkeypatch, first_line, fault):
     (tmp_path / "listing.py").write_text(first_line + PLUGIN)
@@ -141,7 +149,7 @@ def method(**members):
 @pytest.mark.parametrize(
     ("faulty", "fault"),
     [
-        (
+        slow(
             method(
                 spoil=lambda self, _: self.state.update(
                     weights=self.state["weights"] * random.uniform(0.2, 2)
@@ -149,18 +157,18 @@ def method(**members):
             ),
             "not deterministic",
         ),
-        (method(spoil=lambda self, _: self.state.update(fitted=object())), "file cannot hold"),
-        (
+        slow(method(spoil=lambda self, _: self.state.update(fitted=object())), "file cannot hold"),
+        slow(
             method(
                 spoil=lambda self, _: vars(self).update(k=1), changed=lambda self, s: s * self.k
             ),
             "more than its `state`",
         ),
-        (method(spoil=lambda self, outcomes: 1 / (outcomes.genre_count - 1)), "tiny corpus"),
-        (method(changed=lambda self, scores: scores - scores.mean()), "differently alone"),
-        (method(changed=lambda self, scores: scores[:1]), "fails on ordinary books"),
+        slow(method(spoil=lambda self, outcomes: 1 / (outcomes.genre_count - 1)), "tiny corpus"),
+        slow(method(changed=lambda self, scores: scores - scores.mean()), "differently alone"),
+        slow(method(changed=lambda self, scores: scores[:1]), "fails on ordinary books"),
         (method(changed=lambda self, scores: -scores), "does not learn"),
-        (method(lock=threading.Lock()), "cannot be sent to a worker"),
+        slow(method(lock=threading.Lock()), "cannot be sent to a worker"),
     ],
     ids=range(8),
 )

@@ -13,9 +13,19 @@ from booklens.corpus.synthetic import sample_books
 from booklens.errors import UsageError
 
 HAS_GPU = torch.cuda.is_available() or torch.backends.mps.is_available()
-MODELS = [("genre-kernel", "unigram"), ("genre-attention", "unigram")]
-if HAS_GPU:
-    MODELS += [("bilinear", "unigram,rnn"), ("gru-mt", "rnn"), ("svm-mt", "bigram")]
+MODELS = [
+    ("genre-kernel", "unigram"),
+    ("genre-attention", "unigram"),
+    pytest.param("bilinear", "unigram,rnn", marks=pytest.mark.gpu),
+    pytest.param("gru-mt", "rnn", marks=pytest.mark.gpu),
+    pytest.param("svm-mt", "bigram", marks=pytest.mark.gpu),
+]
+
+
+@pytest.fixture(autouse=True)
+def skip_without_a_gpu(request):
+    if request.node.get_closest_marker("gpu") and not HAS_GPU:
+        pytest.skip("This needs a GPU.")
 
 
 @pytest.fixture(scope="module")
@@ -24,6 +34,8 @@ def other_device():
         if not HAS_GPU:
             torch._lazy.ts_backend.init()
             patch.setattr(devices, "_found", lambda asked: "lazy")
+        with devices.using("auto"):
+            assert booklens.current_device() != "cpu"
         yield
 
 
@@ -48,24 +60,25 @@ def test_a_model_trained_elsewhere_predicts_the_same_on_the_cpu(
     np.testing.assert_allclose(verdict.probability, fusion.result.probabilities[0, 0], atol=1e-4)
 
 
-if HAS_GPU:
+@pytest.mark.gpu
+@pytest.mark.parametrize("name", ["vgg", "resnet"])
+def test_a_cover_is_the_same_on_the_gpu(needs, name):
+    needs(name)
+    tables = []
+    for device in ("cpu", "auto"):
+        with devices.using(device):
+            tables.append(booklens.features(sample_books(), name).to_numpy())
+    np.testing.assert_allclose(*tables, atol=1e-4 * np.nanmax(tables[0]))
 
-    @pytest.mark.parametrize("name", ["vgg", "resnet"])
-    def test_a_cover_is_the_same_on_the_gpu(needs, name):
-        needs(name)
-        tables = []
-        for device in ("cpu", "auto"):
-            with devices.using(device):
-                tables.append(booklens.features(sample_books(), name).to_numpy())
-        np.testing.assert_allclose(*tables, atol=1e-4 * np.nanmax(tables[0]))
 
-    def test_a_seed_decides_a_model_and_leaves_the_gpus_own_state_alone(extracted):
-        with devices.using("auto"):
-            gpu = torch.get_device_module(booklens.current_device())
-        before = gpu.get_rng_state()
-        first, second = (
-            booklens.fuse(extracted, "genre-attention", "unigram,rnn", device="auto").result
-            for _ in range(2)
-        )
-        np.testing.assert_allclose(first.probabilities, second.probabilities, atol=1e-4)
-        assert torch.equal(before, gpu.get_rng_state())
+@pytest.mark.gpu
+def test_a_seed_decides_a_model_and_leaves_the_gpus_own_state_alone(extracted):
+    with devices.using("auto"):
+        gpu = torch.get_device_module(booklens.current_device())
+    before = gpu.get_rng_state()
+    first, second = (
+        booklens.fuse(extracted, "genre-attention", "unigram,rnn", device="auto").result
+        for _ in range(2)
+    )
+    np.testing.assert_allclose(first.probabilities, second.probabilities, atol=1e-4)
+    assert torch.equal(before, gpu.get_rng_state())

@@ -112,14 +112,15 @@ def test_the_command_compares_ablates_and_draws_a_learning_curve(extracted, cli)
     cli("extract", extracted, "--plugins", "blank", "--no-workers")
     command = ["evaluate", extracted, "--method", "svm-st,svm-mt", "--plugins", "bigram,blank"]
     command += ["--folds", 3, "--ablate", "--learning-curve", "2,1000", "--by-genre"]
-    first, second = json.loads(cli(*command, "--json").stdout)
+    one_worker = {"LOKY_MAX_CPU_COUNT": "1"}  # the learning curve extracts openings
+    first, second = json.loads(cli(*command, "--json", env=one_worker).stdout)
     assert first["ablation"]["bigram"]["intervals"]["auc"][0] > 0.2
     assert first["ablation"]["bigram"]["mcnemar_p"] < 0.001
     assert first["ablation"]["blank"]["auc"] == 0
     assert first["comparisons"][0]["auc"] == pytest.approx(first["auc"] - second["auc"])
     short, whole = first["learning_curve"]
     assert short["auc"] + 0.1 < whole["auc"] == first["auc"]
-    printed = cli(*command).stdout
+    printed = cli(*command, env=one_worker).stdout
     for expected in (
         "svm-st over svm-mt",
         "what each adds",

@@ -10,10 +10,11 @@ from booklens.corpus.synthetic import write_synthetic
 from booklens.extraction.extractor import Extractor
 from booklens.extraction.recipe import Recipe
 from booklens.plugin.registry import registry
-from helpers import edit_manifest
+from helpers import edit_manifest, slow_except
 
 NAMES = list(registry().modalities.offers)
 TEXTUAL = [name for name in NAMES if "text" in registry().modalities[name].reads]
+WITHOUT_DOWNLOADS = [name for name in TEXTUAL if not registry().modalities[name].resources()]
 ENDING = (
     'Where did the wild inspector go? "Nobody," said she, "went back to school (or joy)!" '
     "The bitter captain, at last, feared the golden storm because it was his own. "
@@ -26,21 +27,31 @@ def contents(feature):
     return None if feature is None else np.nan_to_num(feature.values, nan=-1).tolist()
 
 
-@pytest.fixture(scope="module")
-def everything(needs, tmp_path_factory):
-    needs(*NAMES)
-    folder = tmp_path_factory.mktemp("everything")
+def corpus_with(plugins, folder):
     write_synthetic(folder, books=24)
     for picture in sorted(folder.glob("books/*.png"))[8:]:
         picture.unlink()
-    done = booklens.extract(folder, "all", isolate=False)
+    done = booklens.extract(folder, plugins, isolate=False)
     assert not done.failures
     return folder, done.store
 
 
-@pytest.fixture(scope="module", params=TEXTUAL)
-def extract(request, everything):
-    recipe, store = Recipe(request.param, registry().modalities[request.param]), everything[1]
+@pytest.fixture(scope="module")
+def everything(needs, tmp_path_factory):
+    needs(*NAMES)
+    return corpus_with("all", tmp_path_factory.mktemp("everything"))
+
+
+@pytest.fixture(scope="module")
+def without_downloads(tmp_path_factory):
+    return corpus_with(WITHOUT_DOWNLOADS, tmp_path_factory.mktemp("without_downloads"))
+
+
+@pytest.fixture(scope="module", params=slow_except(WITHOUT_DOWNLOADS, TEXTUAL))
+def extract(request):
+    corpus = "without_downloads" if request.param in WITHOUT_DOWNLOADS else "everything"
+    folder, store = request.getfixturevalue(corpus)
+    recipe = Recipe(request.param, registry().modalities[request.param])
     load = (lambda: store.read_fit(recipe.fit_key)["state"]) if recipe.fit_key else None
     extractor = Extractor(recipe.modality, load)
 
@@ -49,19 +60,18 @@ def extract(request, everything):
         assert not isinstance(outcome, BaseException), outcome
         return outcome
 
-    run.name = request.param
+    run.name, run.folder, run.store = request.param, folder, store
     return run
 
 
-def test_a_book_gets_alone_what_it_got_in_the_corpus(extract, everything):
-    folder, store = everything
-    alone = extract(booklens.read_book(folder / "books" / "book-020.txt"))
-    assert contents(alone) == contents(store.read("book-020")[extract.name].feature)
+def test_a_book_gets_alone_what_it_got_in_the_corpus(extract):
+    alone = extract(booklens.read_book(extract.folder / "books" / "book-020.txt"))
+    assert contents(alone) == contents(extract.store.read("book-020")[extract.name].feature)
 
 
 @pytest.fixture(scope="module")
-def long_books(everything):
-    text = " ".join(path.read_text() for path in sorted(everything[0].glob("books/*.txt")))
+def long_books(without_downloads):
+    text = " ".join(path.read_text() for path in sorted(without_downloads[0].glob("books/*.txt")))
     on_one_line = " ".join(text.split()) * 7
     assert len(on_one_line) > 1_000_000
     return booklens.Book(f"{on_one_line} The end."), booklens.Book(f"{on_one_line} {ENDING * 20}")
@@ -79,8 +89,8 @@ def test_every_feature_has_a_name(extract):
     assert all(name.strip() and not name.isdigit() for name in names)
 
 
-def test_adding_books_keeps_what_was_fitted(everything, tmp_path):
-    folder = shutil.copytree(everything[0], tmp_path / "corpus")
+def test_adding_books_keeps_what_was_fitted(without_downloads, tmp_path):
+    folder = shutil.copytree(without_downloads[0], tmp_path / "corpus")
     (folder / "books" / "new.txt").write_text(ENDING)
     with (folder / "books.csv").open("a") as manifest:
         manifest.write("books/new.txt,New,mystery,4\n")
@@ -88,6 +98,7 @@ def test_adding_books_keeps_what_was_fitted(everything, tmp_path):
     assert {(tally.extracted, tally.up_to_date) for tally in done.modalities.values()} == {(1, 24)}
 
 
+@pytest.mark.slow
 def test_a_model_over_everything_predicts_what_fuse_gave(everything, tmp_path):
     folder = shutil.copytree(everything[0], tmp_path / "corpus")
     edit_manifest(

@@ -7,7 +7,7 @@ import pytest
 import booklens
 from booklens.corpus.synthetic import write_synthetic
 from booklens.errors import StoreError
-from helpers import edit_manifest
+from helpers import edit_manifest, slow
 
 HOSTILE = "<script>alert(1)</script> $x^$ \x1b"
 
@@ -76,7 +76,7 @@ def table_row(page, name):
     return [float(cell) for cell in re.findall(r'"number">([\d.]+)', cells)]
 
 
-@pytest.mark.parametrize("knows_texts", [True, False], ids=["by sketches", "by its profile"])
+@pytest.mark.parametrize("knows_texts", [True, slow(False)], ids=["by sketches", "by its profile"])
 def test_training_books_are_known_under_other_ids(extracted, tmp_path, knows_texts):
     fusion = booklens.fuse(extracted, plugins="unigram")
     model = booklens.load_model(fusion.path)

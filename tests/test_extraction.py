@@ -4,7 +4,7 @@ import pytest
 
 import booklens
 from booklens.errors import UsageError
-from helpers import edit_manifest, store_contents
+from helpers import edit_manifest, slow, store_contents
 
 
 def extracted_counts(*arguments, **options):
@@ -60,8 +60,8 @@ def test_workers_give_the_store_that_one_process_gives(small, tmp_path):
 @pytest.mark.parametrize(
     ("fault", "cause"),
     [
-        ("raise ValueError('[bold]no luck')", "ValueError: [bold]no luck"),
-        ("return {'a': 1}", "extract gave a dict"),
+        slow("raise ValueError('[bold]no luck')", "ValueError: [bold]no luck"),
+        slow("return {'a': 1}", "extract gave a dict"),
         ("os._exit(3)", "worker process died"),
     ],
 )
@@ -79,6 +79,7 @@ def test_a_failure_costs_one_books_modality(small, cli_process, fault, cause):
     assert len(store_contents(small / "booklens-store")) == 22
 
 
+@pytest.mark.slow
 def test_a_new_plugin_version_is_extracted_again(small, cli_process):
     for version, expected in ((1, "12 extracted"), (2, "12 extracted"), (2, "12 up to date")):
         cli_process.install_modality(

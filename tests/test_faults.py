@@ -7,7 +7,7 @@ import subprocess
 import sys
 import time
 from contextlib import suppress
-from functools import partial
+from functools import cache, partial
 
 import h5py
 import numpy as np
@@ -16,7 +16,7 @@ import pytest
 
 import booklens
 from booklens.corpus.synthetic import write_synthetic
-from helpers import store_contents
+from helpers import slow, store_contents
 
 pytestmark = pytest.mark.skipif(os.name != "posix", reason="These faults are made with signals.")
 
@@ -27,15 +27,30 @@ KILLS = int(os.environ.get("BOOKLENS_KILLS", "2"))
 
 @pytest.fixture(scope="module")
 def clean_run(tmp_path_factory):
-    folder = tmp_path_factory.mktemp("faults")
-    write_synthetic(folder, books=160)
-    return folder, store_contents(booklens.extract(folder, PLUGINS, isolate=False).store.folder)
+    """Gives a corpus of so many books, and what an undisturbed extraction stores for it."""
+
+    @cache
+    def run(books):
+        folder = tmp_path_factory.mktemp("faults")
+        write_synthetic(folder, books=books)
+        return folder, store_contents(booklens.extract(folder, PLUGINS, isolate=False).store.folder)
+
+    return run
 
 
 @pytest.fixture
-def job(clean_run, cli_process):
+def books():
+    """Enough for a fault to land in the middle of the run."""
+    return 160
+
+
+with_few_books = pytest.mark.parametrize("books", [24])
+
+
+@pytest.fixture
+def job(clean_run, books, cli_process):
     class Job:
-        corpus, expected = clean_run
+        corpus, expected = clean_run(books)
         store = cli_process.folder / "store"
 
         def command(self, plugins=PLUGINS):
@@ -95,7 +110,7 @@ def test_kill_9_at_a_random_moment(job, seed):
     job.check_that_it_recovers()
 
 
-@pytest.mark.parametrize("while_workers_start", [False, True])
+@pytest.mark.parametrize("while_workers_start", [False, slow(True)])
 def test_ctrl_c(job, while_workers_start):
     # A shell's background job ignores SIGINT, and so would the command if the tests run as one.
     as_at_a_terminal = partial(signal.signal, signal.SIGINT, signal.SIG_DFL)
@@ -110,7 +125,8 @@ def test_ctrl_c(job, while_workers_start):
     job.check_that_it_recovers()
 
 
-@pytest.mark.parametrize("size", [2_000, 12_000])
+@with_few_books
+@pytest.mark.parametrize("size", [slow(2_000), 12_000])
 def test_no_room_to_write(job, cli_process, size):
     import resource
 
@@ -125,6 +141,7 @@ def test_no_room_to_write(job, cli_process, size):
     job.check_that_it_recovers()
 
 
+@pytest.mark.slow
 def test_a_worker_that_is_killed_costs_nothing(job):
     process = job.start_and_wait_for(10)
     workers = [
@@ -139,6 +156,7 @@ def test_a_worker_that_is_killed_costs_nothing(job):
     assert not list(job.store.rglob("*draft"))
 
 
+@pytest.mark.slow
 def test_two_extractions_at_once(job, cli_process):
     processes = [
         cli_process.start(*job.command(plugins)) for plugins in ("unigram,char5", "char5,density")
@@ -149,6 +167,7 @@ def test_two_extractions_at_once(job, cli_process):
     assert store_contents(job.store) == job.expected
 
 
+@pytest.mark.slow
 def test_fuse_during_an_extraction_reads_whole_files(job):
     booklens.extract(job.corpus, "unigram", store=job.store, isolate=False)
     arguments = job.corpus, "svm-st", "unigram"
@@ -162,6 +181,7 @@ def test_fuse_during_an_extraction_reads_whole_files(job):
     assert store_contents(job.store) == job.expected
 
 
+@with_few_books
 def test_a_truncated_file_is_made_again(job):
     store = booklens.extract(job.corpus, PLUGINS, store=job.store, isolate=False).store
     for at, size in enumerate((0, 10, 3000, -1)):
@@ -172,6 +192,8 @@ def test_a_truncated_file_is_made_again(job):
     assert store_contents(job.store) == job.expected
 
 
+@pytest.mark.slow
+@with_few_books
 def test_a_script_without_a_main_guard_works_under_spawn(job, tmp_path):
     (tmp_path / "script.py").write_text(
         "import multiprocessing, sys, booklens\n"

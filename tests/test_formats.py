@@ -58,6 +58,7 @@ def test_every_format_gives_the_same_book(tmp_path, suffix):
     assert (book.cover is not None) == (suffix == ".epub")
 
 
+@pytest.mark.slow
 def test_a_real_novel_gets_one_probability_in_every_format(goodreads, tmp_path):
     training = [record for record in goodreads if not record.is_test][::8]
     corpus, store = goodreads.only(record.id for record in training), tmp_path / "store"

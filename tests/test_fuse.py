@@ -6,9 +6,17 @@ import pytest
 
 import booklens
 from booklens.errors import StoreError, TrainingError, UsageError
-from helpers import edit_manifest, quick
+from helpers import edit_manifest, quick, slow_except
 
 METHODS = [listing.name for listing in booklens.list_plugins().methods]
+ONE_OF_EACH_FAMILY = [
+    "genre-kernel",
+    "genre-attention",
+    "svm-mt",
+    "elastic-net",
+    "gru-mt",
+    "cover-mt",
+]
 
 
 def held_out(folder):
@@ -19,7 +27,7 @@ def probabilities(*arguments, **options):
     return booklens.fuse(*arguments, **options).result.probabilities[0]
 
 
-@pytest.fixture(scope="module", params=METHODS)
+@pytest.fixture(scope="module", params=slow_except(ONE_OF_EACH_FAMILY, METHODS))
 def fusion(request, extracted_once, tmp_path_factory):
     """Each method's model, whose store is gone."""
     folder = shutil.copytree(extracted_once, tmp_path_factory.mktemp("fused") / "corpus")

@@ -14,7 +14,7 @@ return booklens.Vector({"share": spoken / len(book.paragraphs), "undefined": flo
 """
 
 
-def test_an_installed_plugin_works_from_extract_to_predict(extracted, cli_process):
+def test_an_installed_plugin_works_from_extract_to_predict(extracted, cli, cli_process):
     cli_process.install_modality("dialogue", DIALOGUE)
     cli_process("extract", extracted, "--plugins", "dialogue", "--no-workers")
     cli_process(
@@ -25,8 +25,7 @@ def test_an_installed_plugin_works_from_extract_to_predict(extracted, cli_proces
 
     cli_process.install_modality("dialogue", DIALOGUE, extra="version = 2")
     assert "version 1 of dialogue" in cli_process(*predict, status=1).stderr
-    cli_process.env["PYTHONPATH"] = ""
-    assert "Install the package plugin_dialogue" in cli_process(*predict, status=1).stderr
+    assert "Install the package plugin_dialogue" in cli(*predict, status=1).stderr
 
 
 def test_broken_plugins_are_reported_and_the_others_work(small, cli_process):
@@ -52,6 +51,7 @@ def test_broken_plugins_are_reported_and_the_others_work(small, cli_process):
     assert "12 extracted" in run.stdout
 
 
+@pytest.mark.slow
 def test_two_plugins_with_one_name_are_both_named(small, cli_process):
     cli_process.install_modality("char5", "return None", package="rival")
     for command in (["plugins"], ["extract", small, "--plugins", "char5"]):

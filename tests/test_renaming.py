@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 
 import booklens
-from helpers import edit_manifest, store_contents
+from helpers import edit_manifest, slow, store_contents
 
 
 def extract(corpus, plugins="unigram", **options):
@@ -24,7 +24,7 @@ def as_from_an_earlier_release(store):
         shutil.rmtree(store.folder / subject, ignore_errors=True)
 
 
-@pytest.mark.parametrize("is_old", [False, pytest.param(True, marks=pytest.mark.slow)])
+@pytest.mark.parametrize("is_old", [False, slow(True)])
 def test_renamed_books_keep_their_values(small, is_old):
     store = extract(small, "unigram,word2vec,density").store
     before = store_contents(store.folder)

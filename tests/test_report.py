@@ -42,7 +42,9 @@ def opened(browser, path, width=360):
     assert [getattr(event, "url", event) for event in events] == [path.as_uri()]
     assert page.locator("script, img, iframe").count() == 0
     assert page.evaluate("document.documentElement.scrollWidth") <= width
-    assert all(chart.get_attribute("aria-label") for chart in page.get_by_role("img").all())
+    charts = page.get_by_role("img").all()
+    assert charts
+    assert all(chart.get_attribute("aria-label") for chart in charts)
     return page
 
 
@@ -94,6 +96,7 @@ def test_the_report_finds_what_was_planted(tmp_path):
     shrug = next(habit for habit in found.phrases if "little shrug" in habit.text)
     assert shrug.count == text.count("little shrug")
     assert not any("zorbek" in habit.text for habit in found.words + found.phrases)
+    assert found.passages.texts
     assert all(passage in found.book.text for passage in found.passages.texts)
 
 
@@ -151,7 +154,7 @@ def test_two_drafts(browser, tmp_path):
     ],
 )
 def test_any_model_gives_a_report(extracted, tmp_path, arguments, said):
-    options = {"rnn.epochs": 1} if "rnn" in arguments["plugins"] else {}
+    options = {"rnn.epochs": 1, "rnn.chunk": 8} if "rnn" in arguments["plugins"] else {}
     model = booklens.fuse(extracted, **arguments, options=options).path
     written = booklens.report(extracted / "books" / "book-001.txt", model, out=tmp_path / "a.html")
     found, page = written.assessment, written.path.read_text(encoding="utf-8")

@@ -3,11 +3,12 @@ import pytest
 
 import booklens
 from booklens.errors import BooklensError, TrainingError
-from helpers import edit_manifest, quick, read_csv
+from helpers import edit_manifest, quick, read_csv, slow
 
 
 @pytest.mark.parametrize(
-    "method", ["genre-kernel", "svm-st", "svm-mt", "genre-attention", "cover-mt", "gru-mt"]
+    "method",
+    ["genre-kernel", slow("svm-st"), "svm-mt", "genre-attention", slow("cover-mt"), "gru-mt"],
 )
 def test_the_genre_as_target(extracted, tmp_path, method):
     options = {"rnn.chunk": 8} if method.startswith("gru") else quick(method)

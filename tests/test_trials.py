@@ -74,7 +74,7 @@ def test_a_trials_fit_is_learned_anew(small, tmp_path, is_from_an_earlier_releas
     ids = [record.id for record in corpus]
     store = extract(corpus.only(ids[:3]), "word2vec").store
     if is_from_an_earlier_release:
-        shutil.rmtree(store.folder / "provenance", ignore_errors=True)
+        shutil.rmtree(store.folder / "provenance")
     assert extract(corpus.only(ids[:5]), "word2vec").modalities["word2vec"].extracted == 2
     assert extract(corpus, "word2vec").modalities["word2vec"].extracted == 12
     fresh = extract(corpus, "word2vec", store=tmp_path / "fresh").store
