@@ -57,7 +57,7 @@ app.add_typer(datasets.app, name="datasets")
 app.add_typer(resources.app, name="resources")
 
 
-def _explained(error: Exception) -> str:
+def _error_message(error: Exception) -> str:
     if isinstance(error, MemoryError):
         return "Out of memory. Use fewer --jobs, or fewer modalities at once."
     if isinstance(error, OSError) and error.errno in (errno.ENOSPC, errno.EDQUOT, errno.EFBIG):
@@ -78,7 +78,7 @@ def main() -> None:
     except (BooklensError, OSError, MemoryError, ModuleNotFoundError) as error:
         if os.environ.get("BOOKLENS_TRACEBACK"):
             raise
-        complain(f"Error: {_explained(error)}")
+        complain(f"Error: {_error_message(error)}")
         sys.exit(getattr(error, "exit_status", 1))
     finally:
-        gc.freeze()  # spares the interpreter a last, slow sweep through torch's objects
+        gc.freeze()  # skips the slow garbage collection of torch's objects at exit

@@ -13,16 +13,16 @@ from booklens.display import TextTable, as_text
 _CONTROL = re.compile("[\x00-\x09\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
 
 
-def _inert(text: str) -> str:
+def _escaped(text: str) -> str:
     return _CONTROL.sub(lambda match: ascii(match[0])[1:-1], text)
 
 
 def say(text: str = "") -> None:
-    print(_inert(text))
+    print(_escaped(text))
 
 
 def complain(text: str) -> None:
-    print(_inert(text), file=sys.stderr)
+    print(_escaped(text), file=sys.stderr)
 
 
 def say_json(value: Any) -> None:
@@ -45,9 +45,9 @@ class Notes(logging.Handler):
 
     def __init__(self) -> None:
         super().__init__()
-        self._said: set[str] = set()
+        self._printed: set[str] = set()
 
     def emit(self, record: logging.LogRecord) -> None:
-        if (note := record.getMessage()) not in self._said:
-            self._said.add(note)
+        if (note := record.getMessage()) not in self._printed:
+            self._printed.add(note)
             complain(note)
