@@ -45,62 +45,55 @@ class Workers:
         if not tasks:
             return []
         with bar(title, sum(map(len, tasks))) as advance, using(self.device):
-            if not self.isolate:
-                return _run_in_process(tasks, advance)
-            workers = min(self.cores, limit or self.cores)
-            return _run_in_workers(tasks, workers, self.cores, self.device, advance)
-
-
-def _run_in_process(tasks: Sequence[Task], advance: Callable[[float], None]) -> list[Failure]:
-    failures = []
-    try:
-        for task in tasks:
-            failures += task()
-            advance(len(task))
-    finally:
-        forget_extractors()
-    return failures
-
-
-def _run_in_workers(
-    tasks: Sequence[Task], workers: int, cores: int, device: str, advance: Callable[[float], None]
-) -> list[Failure]:
-    """Each worker is a pool of its own, so a crash is traced to the task that it was running."""
-    workers = min(workers, len(tasks))
-    waiting, failures = deque(tasks), []
-    retried: list[Task] = []
-    idle = [start_worker(cores // workers) for _ in range(workers)]
-    busy: dict[Future[list[Failure]], tuple[loky.ProcessPoolExecutor, Task]] = {}
-    try:
-        while waiting or busy:
-            while waiting and idle:
-                task = waiting.popleft()
-                with _sigint_blocked():  # the first task starts the process
-                    future = idle[-1].submit(_on_device, device, task)
-                busy[future] = idle.pop(), task
-            for future in wait(busy, return_when=FIRST_COMPLETED).done:
-                worker, task = busy.pop(future)
-                if not isinstance(future.exception(), TerminatedWorkerError):
-                    idle.append(worker)
-                    failures += future.result()
+            if self.isolate:
+                return self._run_isolated(tasks, limit or self.cores, advance)
+            failures = []
+            try:
+                for task in tasks:
+                    failures += task()
                     advance(len(task))
-                    continue
-                worker.shutdown()
-                idle.append(start_worker(cores // workers))
-                if len(pieces := task.pieces()) > 1:
-                    waiting.extendleft(pieces)
-                elif not any(task is each for each in retried):  # it may have been killed
-                    retried.append(task)
-                    waiting.appendleft(task)
-                else:
-                    failures += task.failed(CRASH)
-                    advance(len(task))
-    finally:
-        for worker, _ in busy.values():
-            worker.shutdown(kill_workers=True)
-        for worker in idle:
-            worker.shutdown(kill_workers=bool(waiting or busy))
-    return failures
+            finally:
+                forget_extractors()
+            return failures
+
+    def _run_isolated(
+        self, tasks: Sequence[Task], limit: int, advance: Callable[[float], None]
+    ) -> list[Failure]:
+        """Each worker is a pool of its own, so that a crash is traced to its task."""
+        workers = min(self.cores, limit, len(tasks))
+        waiting, failures, retried = deque(tasks), [], list[Task]()
+        idle = [start_worker(self.cores // workers) for _ in range(workers)]
+        busy: dict[Future[list[Failure]], tuple[loky.ProcessPoolExecutor, Task]] = {}
+        try:
+            while waiting or busy:
+                while waiting and idle:
+                    task = waiting.popleft()
+                    with _sigint_blocked():  # the first task starts the process
+                        future = idle[-1].submit(_on_device, self.device, task)
+                    busy[future] = idle.pop(), task
+                for future in wait(busy, return_when=FIRST_COMPLETED).done:
+                    worker, task = busy.pop(future)
+                    if not isinstance(future.exception(), TerminatedWorkerError):
+                        idle.append(worker)
+                        failures += future.result()
+                        advance(len(task))
+                        continue
+                    worker.shutdown()
+                    idle.append(start_worker(self.cores // workers))
+                    if len(pieces := task.pieces()) > 1:
+                        waiting.extendleft(pieces)
+                    elif not any(task is each for each in retried):  # it may have been killed
+                        retried.append(task)
+                        waiting.appendleft(task)
+                    else:
+                        failures += task.failed(CRASH)
+                        advance(len(task))
+        finally:
+            for worker, _ in busy.values():
+                worker.shutdown(kill_workers=True)
+            for worker in idle:
+                worker.shutdown(kill_workers=bool(waiting or busy))
+        return failures
 
 
 def _on_device(device: str, task: Task) -> list[Failure]:

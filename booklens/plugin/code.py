@@ -86,8 +86,8 @@ class _Walker:
             members = _without_caches(members) if is_external else members
             return self.described((value.__bases__, members))
         namespace, codes = value.__globals__, list(_nested(value.__code__))
-        for statement in (each for code in codes for each in imports_in(code)):
-            self.own.follow(statement, namespace.get("__package__"))
+        for module, names in (each for code in codes for each in imports_in(code)):
+            self.own.follow(module, names, namespace.get("__package__"))
         used = {
             name: namespace[name] for code in codes for name in code.co_names if name in namespace
         }

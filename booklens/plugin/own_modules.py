@@ -3,34 +3,26 @@
 import ast
 import dis
 import sys
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from importlib.machinery import ModuleSpec, PathFinder
 from importlib.util import find_spec, resolve_name
 from pathlib import Path
 from types import CodeType
-from typing import Any, NamedTuple
+from typing import Any
 
 from booklens.files import digest
 
 _BUILT_IN = ("booklens", "booklens_builtin")
 
 
-class Import(NamedTuple):
-    """`from <level dots><module> import <names>`, or without names `import <module>`."""
-
-    module: str
-    level: int = 0
-    names: tuple[str, ...] = ()
-
-
-def imports_in(code: CodeType) -> Iterator[Import]:
-    """The import statements inside a function."""
+def imports_in(code: CodeType) -> Iterator[tuple[str, Sequence[str]]]:
+    """Each import statement in a function: the module, with any leading dots, and its names."""
     if dis.opmap["IMPORT_NAME"] in code.co_code[::2]:
         steps = [step for step in dis.get_instructions(code) if step.opname != "EXTENDED_ARG"]
         for level, names, step in zip(steps, steps[1:], steps[2:], strict=False):
             if step.opname == "IMPORT_NAME":
-                yield Import(step.argval, level.argval, names.argval or ())
+                yield "." * level.argval + step.argval, names.argval or ()
 
 
 class OwnModules:
@@ -57,15 +49,15 @@ class OwnModules:
             return False
         return folder in self._folders or not any(folder.glob("*.dist-info"))
 
-    def follow(self, statement: Import, package: str | None) -> None:
-        """Add the source of what it would import to `digests`.
+    def follow(self, module: str, names: Sequence[str], package: str | None) -> None:
+        """Add the source of what `from module import names` would import to `digests`.
 
         The whole source counts, since importing it to see what is used would defeat a lazy import.
         """
         with suppress(ImportError):
-            module = resolve_name("." * statement.level + statement.module, package)
+            module = resolve_name(module, package)
             if self.has(module):
-                parts = [self._add(f"{module}.{name}") for name in statement.names]
+                parts = [self._add(f"{module}.{name}") for name in names]
                 if not (parts and all(parts)):
                     self._add(module)
 
@@ -85,10 +77,10 @@ class OwnModules:
         for node in ast.walk(tree):
             if isinstance(node, ast.Import):
                 for alias in node.names:
-                    self.follow(Import(alias.name), spec.parent)
+                    self.follow(alias.name, (), spec.parent)
             elif isinstance(node, ast.ImportFrom):
-                names = tuple(alias.name for alias in node.names)
-                self.follow(Import(node.module or "", node.level, names), spec.parent)
+                names = [alias.name for alias in node.names]
+                self.follow("." * node.level + (node.module or ""), names, spec.parent)
         return True
 
 

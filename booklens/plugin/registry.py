@@ -167,9 +167,8 @@ class Registry:
             catalogue.offers.setdefault(component.name, []).append((component, origin))
 
     def register(self, component: Component) -> None:
-        catalogue: Catalogue[Any] = (
-            self.methods if isinstance(component, Method) else self.modalities
-        )
+        is_method = isinstance(component, Method)
+        catalogue: Catalogue[Any] = self.methods if is_method else self.modalities
         catalogue.check(component)
         if package := catalogue.package_of(component.name):
             if type(catalogue[component.name]) is type(component):

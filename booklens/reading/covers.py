@@ -40,20 +40,18 @@ def read_cover(path: Path, embedded: IO[bytes] | None = None) -> Image:
     """The picture, upright and in RGB, with anything transparent on white."""
     from PIL import Image, ImageOps
 
-    too_large = ReadError(
-        f"The cover {path} is over the limit of {MOST_PIXELS // 10**6} megapixels."
-    )
     try:
         with (
             warnings.catch_warnings(action="ignore"),
             Image.open(embedded or path, formats=_FORMATS) as file,
         ):
             if file.width * file.height > MOST_PIXELS:
-                raise too_large
+                raise Image.DecompressionBombError
             tags = dict(getattr(file, "tag_v2", {}))
             picture = ImageOps.exif_transpose(file)
     except Image.DecompressionBombError:
-        raise too_large from None
+        limit = MOST_PIXELS // 10**6
+        raise ReadError(f"The cover {path} is over the limit of {limit} megapixels.") from None
     except (OSError, SyntaxError, ValueError) as error:
         raise ReadError(f"The cover {path} is no readable picture ({error}).") from error
     if picture.mode.startswith(("I", "F")):  # Pillow would clip these to 8 bits, and not scale them

@@ -32,18 +32,17 @@ def is_book(path: Path) -> bool:
     return path.suffix.lower() in _readers()
 
 
-def _reader_for(path: Path) -> Reader:
-    if reader := _readers().get(path.suffix.lower() or ".txt"):
-        return reader
-    raise ReadError(
-        f"{path} is in no format that booklens reads. Save it as one of {', '.join(_readers())}."
-    )
+def _reader_for(path: Path) -> Reader | None:
+    return _readers().get(path.suffix.lower() or ".txt")
 
 
 @contextmanager
 def _reading(path: Path) -> Iterator[Reader]:
+    if not (reader := _reader_for(path)):
+        formats = ", ".join(_readers())
+        raise ReadError(f"{path} is in no format that booklens reads. Save it as one of {formats}.")
     try:
-        yield _reader_for(path)
+        yield reader
     except BooklensError:
         raise
     except Exception as error:  # parsers raise many kinds of error on a damaged file
@@ -53,7 +52,12 @@ def _reading(path: Path) -> Iterator[Reader]:
 
 @dataclass(frozen=True)
 class Source:
-    """A book's files and metadata. It holds no label, so none can leak to a modality."""
+    """A book's files and metadata. It holds no label, so none can leak to a modality.
+
+    Attributes:
+        path, cover: the book's file, and its cover's if that is a separate one.
+        title, author: as the manifest gives them, or "".
+    """
 
     path: Path
     cover: Path | None = None
@@ -64,24 +68,24 @@ class Source:
         """The book. Its text and cover are read lazily, and one can fail without the other."""
         return _FileBook(self)
 
-    def embedded_cover(self) -> bytes | None:
+    def _embedded_cover(self) -> bytes | None:
         with suppress(ReadError), _reading(self.path) as reader:  # reading the text will say why
             return reader.cover(self.path)
         return None
 
     @cached_property
-    def has_cover(self) -> bool:
-        return bool(self.cover or self.embedded_cover())
+    def _has_cover(self) -> bool:
+        return bool(self.cover or self._embedded_cover())
 
     def has(self, parts: Iterable[Part]) -> bool:
-        return any(part != "cover" or self.has_cover for part in parts)
+        """Whether the book has any of these parts. Only a cover can be missing."""
+        return any(part != "cover" or self._has_cover for part in parts)
 
     @cached_property
     def digests(self) -> dict[Part, str]:
         """A digest of each part's content. Paths and dates do not count, so a corpus can move."""
         own = _content_digest(self.path)
-        with suppress(ReadError):
-            reader = _reader_for(self.path)
+        if reader := _reader_for(self.path):
             own += f"/{reader.name}/{reader.version}"
         return {
             "text": own,
@@ -142,7 +146,7 @@ class _FileBook(Book):
     def cover(self) -> Any:
         if self._source.cover:
             return read_cover(self._source.cover)
-        embedded = self._source.embedded_cover()
+        embedded = self._source._embedded_cover()
         return read_cover(self._source.path, io.BytesIO(embedded)) if embedded else None
 
 
