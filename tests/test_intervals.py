@@ -1,6 +1,6 @@
 import json
 import runpy
-from dataclasses import replace
+from dataclasses import astuple, replace
 from pathlib import Path
 from types import SimpleNamespace
 
@@ -9,12 +9,15 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from scipy.special import expit
-from scipy.stats import binom
+from scipy.stats import binom, spearmanr
 from sklearn.metrics import roc_auc_score
 
 from booklens.evaluation.exports import as_json
 from booklens.evaluation.results import HeldOut, Result
 from booklens.pages import plots
+from booklens.scoring import measuring
+from booklens.scoring.metrics import Estimate
+from booklens.scoring.sample import NumberSample, Sample
 
 SIMULATION = runpy.run_path(Path(__file__).parents[1] / "benchmarks" / "interval_coverage.py")
 
@@ -210,6 +213,153 @@ def test_any_interval_is_finite_and_holds_its_own_score(books, classes, folds, s
     assert 0 <= difference.mcnemar_p <= 1
 
 
+def of_numbers(numbers, predicted, authors=None, folds=None, genres=()):
+    authors = np.arange(len(numbers)) if authors is None else authors
+    folds = None if folds is None else np.atleast_2d(folds)
+    sample = NumberSample.of(numbers, authors, folds, list(map(str, genres)))
+    return measuring.of_numbers(sample, np.atleast_2d(predicted))
+
+
+def test_the_macro_f1_of_many_small_classes_is_covered_despite_its_bias():
+    random, found = np.random.default_rng(0), []
+    for _ in range(20):
+        labels, guesses = random.integers(0, 70, (2, 120))
+        predicted = np.where(random.random(120) < 0.6, labels, guesses)
+        sample = Sample.of(labels, np.arange(120))
+        found.append(measuring.of_classes(sample, np.eye(70)[predicted][None])["macro_f1"].estimate)
+    assert np.mean([each.value for each in found]) < 0.55
+    assert sum(holds(each, 0.6 + 0.4 / 70) for each in found) >= 18
+
+
+def test_many_normal_numbers_get_the_textbook_intervals():
+    random = np.random.default_rng(0)
+    predicted = random.normal(size=4000)
+    found = of_numbers(predicted + random.normal(size=4000), predicted)
+    rho = found["spearman"].value
+    errors = {
+        "spearman": (1 - rho**2) * (1 + rho**2 / 2) ** 0.5,  # Bonett and Wright
+        "r2": 2 * 0.5**0.5 * (1 - 0.5),  # Olkin and Finn
+        "mse": 2**0.5,
+    }
+    for name, error in errors.items():
+        assert width(found[name].estimate) == pytest.approx(3.92 * error / 4000**0.5, rel=0.12)
+
+
+def test_copies_of_a_book_tell_no_more_of_a_number_than_the_book():
+    numbers, noise = np.random.default_rng(0).normal(size=(2, 80))
+    predicted, copied = (numbers + noise) / 2, np.repeat(np.arange(80), 8)
+    copies = of_numbers(numbers[copied], predicted[copied], copied)
+    for name, once in of_numbers(numbers, predicted).items():
+        assert width(copies[name].estimate) == pytest.approx(width(once.estimate), rel=0.25), name
+
+
+@pytest.mark.parametrize("unit", [1e-9, 1e12])
+def test_intervals_and_gains_do_not_depend_on_the_unit(unit):
+    numbers, *noise = np.random.default_rng(0).normal(size=(3, 50))
+    plain, scaled = (
+        [of_numbers(by * (numbers + 9), by * (numbers + 9 + each)) for each in noise]
+        for by in (1, unit)
+    )
+    for name, factor in {"spearman": 1, "r2": 1, "mse": unit**2}.items():
+        expected, found = (astuple(a[name].minus(b[name])) for a, b in (plain, scaled))
+        assert np.divide(found, factor) == pytest.approx(expected)
+
+
+def test_one_gross_outlier_widens_r2_and_leaves_spearman():
+    years, noise = 30 * np.random.default_rng(0).normal(size=(2, 200))
+    predicted = 1860 + 0.8 * (years + noise / 2)
+    clean, dirty = (of_numbers(np.r_[first, 1860 + years[1:]], predicted) for first in (1860, -560))
+    assert astuple(dirty["spearman"].estimate) == pytest.approx(
+        astuple(clean["spearman"].estimate), abs=0.03
+    )
+    r2 = dirty["r2"].estimate
+    assert -0.5 < r2.low < r2.value < 0.1 < 0.6 < r2.high
+
+
+FOLDS = {"a book": np.arange(240), "an author": np.arange(240) // 4, "many": np.arange(240) // 48}
+
+
+@pytest.mark.parametrize("each_fold", FOLDS)
+@pytest.mark.parametrize("seed", range(3))
+def test_pooling_gives_a_useless_model_no_gain_over_the_mean(each_fold, seed):
+    random, folds, authors = np.random.default_rng(seed), FOLDS[each_fold], np.arange(240) // 4
+    numbers = np.exp(2 * random.normal(size=60))[authors]
+    mean = share_without_the_fold(numbers, folds, np.zeros(240))[np.searchsorted(folds, folds)]
+    baseline = of_numbers(numbers, mean, authors, folds)
+    assert baseline["spearman"].value == 0 > baseline["r2"].value
+    constant = of_numbers(numbers, np.full(240, numbers.mean()), authors, folds)
+    for name in ("spearman", "r2"):
+        assert constant[name].minus(baseline[name]).low <= 0
+
+
+@pytest.mark.parametrize("each_fold", FOLDS)
+def test_what_pooling_costs_the_genres_means_is_no_gain_of_the_model(each_fold):
+    random, folds, authors = np.random.default_rng(0), FOLDS[each_fold], np.arange(240) // 4
+    genres = authors % 3
+    numbers = genres + random.normal(size=240)
+    means = share_without_the_fold(numbers, folds, genres)
+    clusters = folds if each_fold == "a book" else authors
+    model, baseline = (
+        of_numbers(numbers, each, clusters, folds, genres) for each in (genres, means)
+    )
+    assert baseline["spearman"].value == pytest.approx(spearmanr(numbers, means).statistic)
+    for name in ("spearman", "r2"):
+        gain = model[name].minus(baseline[name])
+        assert gain.low < 0 < gain.value
+
+
+@pytest.mark.parametrize(
+    ("numbers", "authors", "reason"),
+    [
+        (np.arange(9), np.arange(9), "too few books were scored (9,"),
+        (np.full(40, 1900), np.arange(40), "too few books have a value other than 1900 (0,"),
+        (np.maximum(np.arange(40), 36), np.arange(40), "a value other than 36 (3,"),
+        (np.maximum(np.arange(40), 31), np.arange(40) // 4, "other than 31 are by 2 authors"),
+        (np.arange(40), np.arange(40) % 4, "the books are by 4 authors"),
+        (np.arange(40), np.maximum(np.arange(40), 29), "30 of the 40 books share an author"),
+    ],
+)
+def test_too_few_numbers_are_named_without_classes(numbers, authors, reason):
+    assert reason in NumberSample.of(1.0 * numbers, authors).too_few
+
+
+def test_numbers_that_are_all_different_are_not_too_few():
+    assert not NumberSample.of(np.arange(15.0), np.arange(15) % 5).too_few
+
+
+@settings(max_examples=100)
+@given(st.integers(1, 25), st.integers(0, 25), st.integers(0, 2**32))
+@pytest.mark.filterwarnings("error")
+def test_any_interval_of_numbers_is_finite_and_holds_its_own_score(books, folds, seed):
+    random = np.random.default_rng(seed)
+    numbers, *noise = random.standard_cauchy((5, books)).round(seed % 3 - 1)
+    predicted = numbers * (seed % 2) + np.reshape(noise, (2, 2, books)) * (seed % 5 > 0)
+    authors = random.integers(0, 1 + seed % 29, books)
+    folds = random.integers(0, folds, (2, books)) if folds else None
+    first, second = (of_numbers(numbers, each, authors, folds) for each in predicted)
+    for name, greatest in {"spearman": 1 + 1e-9, "r2": 1, "mse": np.inf}.items():
+        if name != "mse" and not np.ptp(numbers):
+            assert np.isnan(first[name].value)
+            continue
+        assert first[name].estimate.high <= greatest
+        for each in (first[name].estimate, first[name].minus(second[name])):
+            assert -np.inf < each.low - 1e-9 <= each.value <= each.high + 1e-9 < np.inf
+
+
+@pytest.mark.parametrize(
+    ("numbers", "text"),
+    [
+        ((0.7731, 0.709, 0.826), "0.773 (0.709-0.826)"),
+        ((-0.012, -0.25, 0.1), "-0.012 (-0.250 to 0.100)"),
+        ((40123.4, 9000.1, 250000.9), "40123 (9000-250001)"),
+        ((2.5e12, 1e12, 9e12), "2.50e+12 (1.00e+12-9.00e+12)"),
+        ((2e-6, 1e-6, 4e-6), "2.00e-06 (1.00e-06 to 4.00e-06)"),
+    ],
+)
+def test_an_estimate_is_legible_in_any_unit(numbers, text):
+    assert str(Estimate(*numbers)) == text
+
+
 @pytest.mark.slow
 @pytest.mark.parametrize(
     "case",
@@ -219,13 +369,17 @@ def test_any_interval_is_finite_and_holds_its_own_score(books, classes, folds, s
         "one author of 40 in 120",
         "5 folds, 100 books, 95/5, no signal",
         "5 folds, 20 authors of 6, no signal",
+        "10 classes, Zipf, uneven authors",
+        "80% zeros, uneven authors",
+        "normal, 5 folds, 20 authors of 6, no signal",
     ],
 )
 def test_simulated_intervals_hold_their_level(case):
-    found = SIMULATION["coverage"](SIMULATION["CASES"][case], 150)
+    cases = SIMULATION["TWO_CLASSES"] | SIMULATION["CLASSES"] | SIMULATION["NUMBERS"]
+    found = SIMULATION["coverage"](cases[case], 150)
     assert found.pop("gains") <= 0.05
-    assert found.pop("mcnemar") <= 0.09
-    assert found.pop("width") < 0.75
+    assert found.pop("mcnemar", 0) <= 0.09
+    assert found.pop("width") < (0.75 if "auc" in found else 1.2)
     assert min(found.values()) >= 0.9, found
 
 

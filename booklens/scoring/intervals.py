@@ -29,7 +29,7 @@ class Measured:
     Attributes:
         unpooled: the score without the bias of pooled folds; no less than `value`.
         below, above: the interval's margins under `value`, and over `unpooled`.
-        influence: of each cluster.
+        influence: of each cluster, in any unit. It gives the correlation of two scores.
         dof: the degrees of freedom of its variance.
     """
 

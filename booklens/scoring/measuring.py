@@ -1,6 +1,7 @@
 """Each score with its interval. Predictions are repeats by books, and scores means over repeats."""
 
 from collections.abc import Callable
+from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
@@ -11,14 +12,15 @@ from booklens.scoring import classification, metrics, pooling, regression
 from booklens.scoring.influence import Score, averaged, of_mean
 from booklens.scoring.intervals import Measured, Z, design_effect, gamma, student, wilson
 from booklens.scoring.metrics import Estimate, decide
-from booklens.scoring.sample import Sample
+from booklens.scoring.sample import Sample, effective_count
 
 _UNDEFINED = Measured.certain(np.nan)
 
 # In a cross-validation each book helps to predict the others. The noise of a pair of books then
 # counts twice, once in the fold of each, which doubles the variance of a score at chance.
 _CROSS_VALIDATED = 2
-_CROSS_VALIDATED_MSE = 1.25  # most of a squared error is the outcome's own noise
+_CROSS_VALIDATED_RATING = 1.25  # most of a squared error is the rating's own noise
+_CROSS_VALIDATED_MSE = 1.5  # more of it is the model's, where that is fitted to the number
 _CROSS_VALIDATED_MCNEMAR = 1.5  # a small change in a probability seldom changes the class
 _HEAVY_TAILS = 2  # what errors that are not normal may do to the variance of their mean square
 
@@ -70,12 +72,12 @@ def of_numbers(sample: Sample, predicted: Array) -> dict[str, Measured]:
     return {
         "spearman": _spearman(sample, predicted) if varies else _UNDEFINED,
         "r2": _r2(sample, predicted) if varies else _UNDEFINED,
-        "mse": of_ratings(sample, sample.labels, predicted),
+        "mse": _mse(sample, predicted),
     }
 
 
 def of_ratings(sample: Sample, ratings: Array, predicted: Array) -> Measured:
-    """The mean squared error, over the books that have a rating."""
+    """The mean squared error over the books that have a rating, whose errors have light tails."""
     if not (known := np.isfinite(ratings)).any():
         return _UNDEFINED
     score = averaged(regression.mse(ratings[known], each[known]) for each in predicted)
@@ -86,7 +88,7 @@ def of_ratings(sample: Sample, ratings: Array, predicted: Array) -> Measured:
     influence, shape = sample.totals(by_book), known.sum() / 2  # the shape for normal errors
     worst, dof = sample.design(known)
     effect = design_effect(influence @ influence * shape / value**2, 1, _HEAVY_TAILS * worst, dof)
-    effect *= 1 if sample.folds is None else _CROSS_VALIDATED_MSE
+    effect *= 1 if sample.folds is None else _CROSS_VALIDATED_RATING
     low, high = gamma(value, max(shape / effect, 0.5))
     return Measured(value, value, value - low, high - value, influence, dof)
 
@@ -151,8 +153,20 @@ def _unpooled(
 
 
 def _macro_f1(sample: Sample, predicted: Array) -> Measured:
+    """Small classes make it vary more than accuracy does, and bias it downwards."""
     score = averaged(classification.macro_f1(sample.labels, each) for each in predicted)
-    return _proportion(sample, score, _Size.of(sample))
+    sizes, unions = [], []
+    for each in predicted:
+        support, called, hits = classification.class_counts(sample.labels, each)
+        occurs = support + called > 0
+        sizes.append(occurs.sum() / np.mean(2 / (support + called)[occurs]))
+        unions.append(np.mean(1 / (support + called - hits)[occurs]))
+    books = float(np.mean(sizes))
+    found = _proportion(sample, score, _Size(books, 1 / books, *sample.design()))
+    # F1 is a concave function of the Jaccard index, which is a share of a class's union.
+    jaccard = score.value / (2 - score.value)
+    bias = 2 * jaccard * (1 - jaccard) / (1 + jaccard) ** 3 * float(np.mean(unions))
+    return replace(found, above=min(found.above + bias, 1 - found.unpooled))
 
 
 def _auc(sample: Sample, tables: Array) -> Measured:
@@ -212,29 +226,61 @@ def _calibration_error(sample: Sample, positive: Array, probabilities: Array) ->
 
 def _spearman(sample: Sample, predicted: Array) -> Measured:
     """Wilson's interval for (1 + rho) / 2, which at chance varies as a share of n - 1 books."""
-    if not np.ptp(predicted, axis=1).any() or (
-        sample.folds is not None
-        and all(
-            pooling.is_constant(sample, *each) for each in zip(predicted, sample.folds, strict=True)
-        )
-    ):
+    if pooling.is_constant(sample, predicted):
         return Measured.certain(0.0)
     score = averaged(regression.spearman(sample.labels, each) for each in predicted)
     value, influence, chance = _unpooled(sample, predicted, score, pooling.spearman)
     size = _Size(len(sample.labels) - 1, 0.0, *sample.design())
     half = _proportion(sample, Score((1 + value) / 2, influence / 2, (1 + chance) / 2), size)
     unpooled = value + 2 * (half.unpooled - half.value)
-    return Measured(value, unpooled, 2 * half.below, 2 * half.above, half.influence, half.dof)
+    return Measured(value, unpooled, 2 * half.below, 2 * half.above, 2 * half.influence, half.dof)
+
+
+def _mse(sample: Sample, predicted: Array) -> Measured:
+    score = averaged(regression.mse(sample.labels, each) for each in predicted)
+    if not (value := score.value):
+        return Measured.certain(0.0)
+    influence = sample.totals(score.influence) / value
+    inflation = 1 if sample.folds is None else _CROSS_VALIDATED_MSE
+    shape = _shape(sample, influence, 2 / len(sample.labels), inflation)
+    # A long tail may hold errors that the sample lacks: allow for two more of its worst cluster.
+    low, high = gamma(value, shape)[0], gamma(value * (1 + 2 * influence.max()), shape)[1]
+    return Measured(value, value, value - low, high - value, influence, sample.design()[1])
 
 
 def _r2(sample: Sample, predicted: Array) -> Measured:
-    score = averaged(regression.r2(sample.labels, each) for each in predicted)
-    value, influence, (_, dof) = score.value, sample.totals(score.influence), sample.design()
-    unpooled = (
-        value
-        if sample.folds is None
-        else max(value, _unpooled(sample, predicted, score, pooling.r2).chance)
-    )
-    factor = np.exp(student(dof + 1) * np.linalg.norm(influence) / max(1 - value, 1e-12))
-    below, above = (1 - value) * (factor - 1), (1 - unpooled) * (1 - 1 / factor)
-    return Measured(value, unpooled, float(below), float(above), influence, dof)
+    """From the interval of 1 - R², the ratio of the squared errors to the variance."""
+    numbers = sample.labels
+    score = averaged(regression.r2(numbers, each) for each in predicted)
+    if not (ratio := 1 - score.value):
+        return Measured.certain(1.0)
+    unpooled, inflation = score.value, 1.0
+    if sample.folds is not None:
+        unpooled = max(unpooled, _unpooled(sample, predicted, score, pooling.r2).chance)
+        inflation += (_CROSS_VALIDATED - 1) * min(ratio, 1)
+    # With normal errors, the log ratio varies by 4 / n times the errors' part that is not outcome.
+    centred, errors = numbers - numbers.mean(), numbers - predicted
+    shared = np.mean((errors @ centred) ** 2) / (centred @ centred) ** 2 / ratio
+    influence, normal = sample.totals(score.influence), 4 * max(1 - shared, 0) / len(numbers)
+    # An outlier holds R² near 0 with little influence. The jackknife shows what it hides.
+    without = regression.r2_jackknife(numbers, predicted, sample.clusters)
+    down, up = (_shape(sample, each, normal, inflation) for each in (influence / ratio, without))
+    below, above = gamma(ratio, down)[1] - ratio, (1 - unpooled) * (1 - gamma(1, up)[0])
+    return Measured(score.value, unpooled, below, above, influence, sample.design()[1])
+
+
+def _shape(sample: Sample, influence: Array, normal: float, inflation: float) -> float:
+    """The shape of the gamma distribution for a positive score.
+
+    Args:
+        influence: of each cluster on the score's logarithm.
+        normal: that logarithm's variance for independent books with normal errors.
+        inflation: of the variance, by a cross-validation.
+    """
+    worst, dof = sample.design()
+    # One or two clusters cannot show how alike their books are.
+    least = max(normal * max(worst / (dof + 1) ** 2, 1), 1e-12)
+    variance = max(influence @ influence * (dof + 1) / max(dof, 0.5), least)
+    # Where a few clusters make up the variance, it has few degrees of freedom (Satterthwaite).
+    dof = min(dof + 1, 2 * effective_count(influence**2 + 1e-30))
+    return float(max((Z / student(dof)) ** 2 / variance / inflation, 1))

@@ -94,18 +94,32 @@ METRICS: dict[str, Metric] = {"weighted_f1": weighted_f1, "accuracy": accuracy, 
 
 @dataclass(frozen=True)
 class Estimate:
-    """A score and its 95% interval. NaN where the books do not define it."""
+    """A score and its 95% interval. NaN where the books do not define it.
+
+    Attributes:
+        value: the score.
+        low: the interval's lower end.
+        high: its upper end.
+    """
 
     value: float
     low: float
     high: float
 
     def __str__(self) -> str:
-        if np.isnan(self.value):
-            return "undefined"
-        return f"{self.value:.3f} ({self.low:.3f}-{self.high:.3f})"
+        if self.low > 0 and self.high < 0.005:  # a squared error, in small units
+            return self._written(".2e", " to ")
+        return self._written(self._format, " to " if self.low < -1e-9 else "-")
 
     def signed(self) -> str:
+        """As text with signs, for a difference."""
+        return self._written("+" + self._format, " to ")
+
+    @property
+    def _format(self) -> str:
+        return ".2e" if abs(self.value) >= 1e7 else ".0f" if abs(self.value) >= 1000 else ".3f"
+
+    def _written(self, spec: str, between: str) -> str:
         if np.isnan(self.value):
             return "undefined"
-        return f"{self.value:+.3f} ({self.low:+.3f} to {self.high:+.3f})"
+        return f"{self.value:{spec}} ({self.low:{spec}}{between}{self.high:{spec}})"

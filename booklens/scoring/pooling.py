@@ -63,10 +63,14 @@ def r2(sample: Sample, predicted: Array, folds: Array) -> float:
     return regression.r2(sample.labels, levelled).value
 
 
-def is_constant(sample: Sample, predicted: Array, folds: Array) -> bool:
-    """Whether each fold's model gave all books one number, as the mean baseline does."""
-    first = np.unique(folds, return_index=True)[1]
-    return not _few_clusters(sample, folds) and np.array_equal(predicted, predicted[first[folds]])
+def is_constant(sample: Sample, predicted: Array) -> bool:
+    """Whether each fold's model gave all its books one number, as the mean baseline does."""
+    if sample.folds is None or _few_clusters(sample, sample.folds):
+        return not np.ptp(predicted, axis=1).any()
+    return all(
+        np.array_equal(each, each[np.unique(folds, return_index=True)[1][folds]])
+        for each, folds in zip(predicted, sample.folds, strict=True)
+    )
 
 
 def _few_clusters(sample: Sample, folds: Array) -> bool:

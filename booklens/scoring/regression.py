@@ -19,6 +19,20 @@ def r2(numbers: Array, predicted: Array) -> Score:
     return Score(1 - ratio, (ratio * variance.influence - error.influence) / variance.value, 0.0)
 
 
+def r2_jackknife(numbers: Array, predicted: Array, clusters: Array) -> Array:
+    """How log(1 - R²) changes without each cluster. `predicted` is repeats by books.
+
+    0 for a cluster without which the numbers are all equal, or the predictions exact.
+    """
+    centred, others = numbers - numbers.mean(), len(numbers) - np.bincount(clusters)
+    errors = np.bincount(clusters, ((numbers - predicted) ** 2).mean(0))
+    recentring = np.bincount(clusters, centred) ** 2 / np.maximum(others, 1)
+    squares = np.bincount(clusters, centred**2) + recentring
+    left = np.array([1 - errors / errors.sum(), 1 - squares / (centred @ centred)])
+    left[:, left.min(0) < 1e-14] = 1
+    return np.asarray(np.log(left[0] / left[1]))
+
+
 def centred_ranks(values: Array) -> Array:
     """Midranks, scaled to lie between -0.5 and 0.5."""
     return _sum_above(values, np.full(len(values), -1.0)) / len(values) + 0.5
