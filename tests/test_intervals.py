@@ -380,6 +380,7 @@ def test_simulated_intervals_hold_their_level(case):
     assert found.pop("gains") <= 0.05
     assert found.pop("mcnemar", 0) <= 0.09
     assert found.pop("width") < (0.75 if "auc" in found else 1.2)
+    assert found.pop("average_precision", 1) >= 0.85  # with even classes, of half the runs only
     assert min(found.values()) >= 0.9, found
 
 
