@@ -1,12 +1,11 @@
 from .api.check import check
 from .api.datasets import get_dataset
 from .api.demo import demo
-from .api.estimators import BookClassifier, BookFeatures
 from .api.evaluate import evaluate
 from .api.explain import explain
 from .api.extract import extract
 from .api.features import export, features
-from .api.fuse import Fusion, fuse
+from .api.fuse import fuse
 from .api.new_plugin import new_plugin
 from .api.plugins import describe_plugin, get_resources, list_plugins
 from .api.predict import predict
@@ -16,14 +15,17 @@ from .compiled import jit
 from .corpus.corpus import Corpus
 from .devices import current_device
 from .errors import BooklensError, PluginError, ReadError, ResourceError
+from .estimators import BookClassifier, BookFeatures, BookRegressor
 from .evaluation.results import Result, Results
 from .fusion.encoders.dense import MeanPool, Standardise
 from .fusion.encoders.gru import Gru
 from .fusion.encoders.tfidf import TfIdf
-from .fusion.model import Model
 from .fusion.torch_state import load_weights, seeded, weights_of
+from .model.model import Model
 from .model.saving import load_model
-from .model.verdicts import Verdict, Verdicts
+from .model.training import Fusion
+from .model.verdict import Verdict
+from .model.verdicts import Verdicts
 from .plugin.encoder import Encoder, Outcomes, State
 from .plugin.features import Counts, Sequence, Vector
 from .plugin.hookspecs import hookimpl
@@ -56,6 +58,7 @@ __all__ = [
     "Book",
     "BookClassifier",
     "BookFeatures",
+    "BookRegressor",
     "BooklensError",
     "Cell",
     "Chart",

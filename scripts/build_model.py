@@ -30,7 +30,8 @@ def verdicts_on(records: list, *, with_genre: bool) -> list[booklens.Verdict]:
 def scored(full: booklens.Result, verdicts: list[booklens.Verdict]) -> booklens.Result:
     """On the full model's test books. A book that is refused counts as a toss of a coin."""
     chances = [[0.5 if each.reason else each.probability for each in verdicts]]
-    ratings = [[each.rating or full.books.mean_rating.mean() for each in verdicts]]
+    mean = full.books.baselines["majority"].rating.mean()
+    ratings = [[each.rating or mean for each in verdicts]]
     return replace(full, probabilities=np.array(chances), ratings=np.array(ratings))
 
 

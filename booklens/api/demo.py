@@ -6,15 +6,16 @@ from tempfile import TemporaryDirectory
 
 from booklens.api.explain import explain
 from booklens.api.extract import extract
-from booklens.api.fuse import Fusion, fuse
+from booklens.api.fuse import fuse
 from booklens.api.report import report
 from booklens.corpus.corpus import Corpus, manifest_in
 from booklens.corpus.synthetic import write_synthetic
 from booklens.errors import UsageError
 from booklens.files import replacing
 from booklens.libraries import is_installed
+from booklens.model.training import Fusion
 from booklens.outputs import Outputs
-from booklens.pages.explanation import claim_explanation
+from booklens.pages.explanation.page import claim_explanation
 from booklens.plugin.registry import registry
 
 _MARK = ".booklens-demo"

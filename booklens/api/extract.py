@@ -2,25 +2,16 @@
 
 from pathlib import Path
 
-from booklens.api.arguments import (
-    CorpusLike,
-    Names,
-    Options,
-    corpus_and_store,
-    instances,
-    listed,
-    options_by_name,
-)
-from booklens.api.settings import with_study_options
-from booklens.corpus.corpus import Corpus
+from booklens.api.arguments import CorpusLike, corpus_and_store
 from booklens.errors import UsageError
 from booklens.extraction import limits, orphans
 from booklens.extraction.cluster import cluster_at
 from booklens.extraction.recipe import Recipe
 from booklens.extraction.run import Extraction, fill_store
 from booklens.extraction.workers import Workers
-from booklens.plugin.modality import Modality
-from booklens.plugin.registry import NAME, registry
+from booklens.loading.names import Names
+from booklens.loading.options import Options, modalities_to_extract
+from booklens.plugin.registry import registry
 from booklens.progress import notes
 
 
@@ -62,7 +53,7 @@ def extract(
     for name, number in (("jobs", jobs), ("max_sentences", max_sentences)):
         if number is not None and number < 1:
             raise UsageError(f"{name} must be at least 1, not {number}.")
-    modalities = configured_modalities(
+    modalities = modalities_to_extract(
         corpus.study.plugins if plugins is None else plugins, options, corpus
     )
     recipes = [Recipe(name, modality, max_sentences) for name, modality in modalities.items()]
@@ -78,33 +69,3 @@ def extract(
     done.pruned = orphans.prune(corpus, found, force) if prune else []
     done.orphans = orphans.reported(corpus, found)
     return done
-
-
-def configured_modalities(
-    plugins: Names | None, options: Options | None, corpus: Corpus | None = None
-) -> dict[str, Modality]:
-    chosen = chosen_modalities(plugins)
-    chosen = chosen if corpus is None else with_study_options(corpus, chosen)
-    settings = options_by_name(options, chosen)
-    return {name: modality.configured(settings[name]) for name, modality in chosen.items()}
-
-
-def chosen_modalities(plugins: Names | None) -> dict[str, Modality]:
-    """The modalities that `--plugins` asks for, by their names in the store."""
-    installed = registry().modalities
-    wanted = listed(registry().default_modalities if plugins is None else plugins)
-    chosen: dict[str, Modality] = {}
-    for part in (part for joined in wanted for part in joined.split("+")):
-        for word in installed.all_runnable() if part == "all" else [part]:
-            name, _, variant_of = word.partition("=")
-            if variant_of and (
-                not NAME.fullmatch(name) or (name in installed and name != variant_of)
-            ):
-                raise UsageError(
-                    f"{name!r} cannot name a variant. Use letters, digits, '-' and '_', "
-                    "and not another modality's name."
-                )
-            chosen[name] = installed.runnable(variant_of or name)
-            if name in (given := instances(plugins)):
-                chosen[name] = chosen[name].configured(given[name].options)
-    return chosen

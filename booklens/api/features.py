@@ -4,20 +4,21 @@ from __future__ import annotations
 
 import os
 from collections.abc import Iterable, Mapping
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from booklens.api import loading
-from booklens.api.arguments import CorpusLike, Names, Options, corpus_and_store
+from booklens.api.arguments import CorpusLike, corpus_and_store
 from booklens.api.destinations import outputs_for
-from booklens.api.extract import configured_modalities
 from booklens.api.table_files import SPARSE_SUFFIXES, claim_table, frame_of, write_table
 from booklens.corpus.corpus import Corpus
 from booklens.errors import UsageError, counted
 from booklens.extraction import in_memory
-from booklens.extraction.extractor import Extractor
 from booklens.extraction.lazy_books import LazyBooks
 from booklens.extraction.tabulating import Block, tabulated
+from booklens.loading.names import Names
+from booklens.loading.options import Options, modalities_to_extract
+from booklens.loading.stored_inputs import stored_inputs
 from booklens.plugin.features import Feature, Vector
 from booklens.plugin.modality import Modality
 from booklens.plugin.registry import registry
@@ -51,17 +52,17 @@ def features(
     _check_top(top)
     if is_default := plugins is None:
         plugins = [name for name in registry().modalities.offers if _may_be_plain(name)]
-    modalities, shelf = configured_modalities(plugins, options), _shelf(books)
-    extractors = in_memory.extractors_of(modalities, in_memory.corpus_fits(modalities, shelf))
-    values = in_memory.values_of(extractors, shelf)
+    modalities, opened = modalities_to_extract(plugins, options), _lazy_books(books)
+    extractors = in_memory.extractors_of(*in_memory.prepared(modalities, opened))
+    values = in_memory.values_of(extractors, opened)
     if is_default:
         values = {name: each for name, each in values.items() if _are_vectors(each)}
-    blocks = {name: tabulated(values[name], shelf, extractors[name], top) for name in values}
+    blocks = {name: tabulated(values[name], opened, extractors[name], top) for name in values}
     _note_left_out(blocks, "top=")
-    return frame_of(shelf.ids, blocks)
+    return frame_of(opened.ids, blocks)
 
 
-def _shelf(books: in_memory.BookLike | Iterable[in_memory.BookLike] | Corpus) -> LazyBooks:
+def _lazy_books(books: in_memory.BookLike | Iterable[in_memory.BookLike] | Corpus) -> LazyBooks:
     if isinstance(books, str | Path) and books and os.path.isdir(books):  # noqa: PTH112 - it may be a text
         books = Corpus(books)
     if isinstance(books, Corpus):
@@ -101,13 +102,13 @@ def export(
     corpus, found = corpus_and_store(corpus, store)
     outputs = outputs_for(corpus, found, force)
     files = claim_table(outputs, path := Path(out))
-    stored, _, recipes = loading.stored_inputs(corpus, found, corpus.records, plugins)
+    stored = stored_inputs(corpus, found, corpus.records, plugins)
     top = top or (None if path.suffix.lower() in SPARSE_SUFFIXES else _COUNTS_IN_A_TABLE)
     blocks = {}
-    for name, recipe in recipes.items():
-        shelf = LazyBooks.of_sources({r.id: r.source for r in corpus}, recipe.max_sentences)
-        extract = Extractor(recipe.modality, recipe.fit_loader(found))
-        blocks[name] = tabulated(stored.values(recipe), shelf, extract, top)
+    for name, recipe in stored.recipes.items():
+        opened = LazyBooks.of_sources({r.id: r.source for r in corpus}, recipe.max_sentences)
+        extract = recipe.extractor(partial(recipe.read_fit, found))
+        blocks[name] = tabulated(stored.features.values(recipe), opened, extract, top)
     _note_left_out(blocks, "--top")
     with outputs.writing() as draft:
         write_table(draft, files, [record.id for record in corpus], blocks)

@@ -3,8 +3,6 @@
 from dataclasses import dataclass, field
 from typing import Any
 
-from booklens.api.arguments import Names
-from booklens.api.extract import chosen_modalities
 from booklens.corpus.synthetic import sample_books
 from booklens.display import Displayed, TextTable
 from booklens.errors import (
@@ -19,6 +17,7 @@ from booklens.errors import (
 from booklens.extraction import in_memory
 from booklens.fusion.encoding import encoder_for, kind_of
 from booklens.libraries import lacking
+from booklens.loading.names import Names, modalities_named
 from booklens.plugin.features import Counts
 from booklens.plugin.modality import Modality
 from booklens.plugin.options import Component
@@ -157,9 +156,8 @@ def describe_plugin(name: str) -> Listing:
 def _try_out(modality: Modality, listing: Listing) -> None:
     books, alone = sample_books(3), {modality.name: modality}
     try:
-        (value,) = in_memory.extractors_of(alone, in_memory.corpus_fits(alone, books))[
-            modality.name
-        ](books[-1:])
+        (extract,) = in_memory.extractors_of(*in_memory.prepared(alone, books)).values()
+        (value,) = extract(books[-1:])
     except BooklensError as error:
         value = error
     if value is None or isinstance(value, BaseException):
@@ -198,7 +196,7 @@ def _is_there(resource: Resource) -> bool:
 
 def get_resources(plugins: Names = "all") -> list[str]:
     """Fetch the weights and lexicons that these modalities need. Gives their names."""
-    modalities = chosen_modalities(plugins).values()
+    modalities = modalities_named(plugins).values()
     needed = [resource for modality in modalities for resource in modality.resources()]
     ensure_all(needed)
     return list(dict.fromkeys(map(str, needed)))

@@ -6,11 +6,12 @@ from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
-from booklens.api.predict import files_read, known_genre, model_of
+from booklens.api.predict import files_read
 from booklens.assessment.assessment import Assessment, assess
 from booklens.files import PAGE_SUFFIXES
-from booklens.fusion.model import Model
-from booklens.model.judge import Judge
+from booklens.model.genres import known_genre
+from booklens.model.model import Model
+from booklens.model.saving import model_of
 from booklens.outputs import Outputs
 from booklens.pages.book_page import write_book_page
 from booklens.reading.source import Source, source_of
@@ -59,12 +60,12 @@ def report(
     outputs.claim(
         page, "report", suffixes=PAGE_SUFFIXES, about=_names(source, page), replaces=same_book
     )
-    judge = Judge(model_of(model))
-    genre = known_genre(judge.model, genre)
-    assessment = assess(judge, source, genre)
-    earlier = assess(judge, old, genre, like=assessment) if old else None
+    model = model_of(model)
+    genre = known_genre(model.genres, genre)
+    assessment = assess(model, source, genre)
+    earlier = assess(model, old, genre, like=assessment) if old else None
     with outputs.writing() as draft:
-        write_book_page(draft(page), judge, assessment, earlier)
+        write_book_page(draft(page), model, assessment, earlier)
     return Report(page, assessment, earlier)
 
 

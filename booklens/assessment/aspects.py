@@ -14,8 +14,7 @@ from scipy import sparse
 
 from booklens.arrays import Floats
 from booklens.fusion.encoding import Encoded
-from booklens.fusion.model import Model
-from booklens.model.judge import EncodedBatch, Judge
+from booklens.model.model import EncodedBatch, Model
 from booklens.plugin.method import Input
 from booklens.plugin.registry import registry
 from booklens.plugin.reporting import Aspect
@@ -37,17 +36,17 @@ class Breakdown:
     pushes: list[Push]
 
 
-def breakdown(judge: Judge, reading: EncodedBatch, genre_weights: Floats, shown: int) -> Breakdown:
+def breakdown(model: Model, batch: EncodedBatch, genre_weights: Floats, shown: object) -> Breakdown:
     """Of the probability of the class `shown`, for the one book of `reading`."""
-    assert judge.profile is not None
-    model, typical = judge.model, judge.profile.typical
-    aspects, owners = _owners(model, [n for n, each in reading.encoded.items() if each.present[0]])
+    assert model.profile is not None
+    typical = model.profile.length_baseline
+    aspects, owners = _owners(model, [n for n, each in batch.encoded.items() if each.present[0]])
     count = len(aspects)
     forwards = np.tri(count, dtype=bool)
     taken = np.vstack([np.zeros((3, count), bool), forwards, forwards[:, ::-1]])
-    terms = np.vstack([[typical.mean_terms] * 2, typical.terms(reading.lengths * (len(taken) - 2))])
+    terms = np.vstack([[typical.mean_terms] * 2, typical.terms(batch.lengths * (len(taken) - 2))])
     encoded = {}
-    for name, each in reading.encoded.items():
+    for name, each in batch.encoded.items():
         rows = each.values
         if name in owners:
             own = rows.toarray() if sparse.issparse(rows) else rows
@@ -57,13 +56,13 @@ def breakdown(judge: Judge, reading: EncodedBatch, genre_weights: Floats, shown:
             rows = sparse.csr_array(mixed) if sparse.issparse(rows) else mixed
         encoded[name] = Input(rows, np.repeat(each.present, len(taken)))
     weights = np.vstack([model.genre_weights([None]), *[genre_weights] * (len(taken) - 1)])
-    chances = model.target.chance_of(judge.predict(encoded, weights).probability, shown)
+    chances = model.target.estimate(model.predict_encoded(encoded, weights), shown)
     start, with_genre, with_length = chances[:3].tolist()
     there, back = (np.diff(way, prepend=with_length) for way in np.split(chances[3:], 2))
     pushes = []
     if len(model.genres) > 1:
         pushes.append(Push("Genre", "how books of this genre tend to do", with_genre - start))
-    if judge.reads_text:
+    if model.reads_text:
         pushes.append(
             Push("Length", "how books of this length tend to do", with_length - with_genre)
         )

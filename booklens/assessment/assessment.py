@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from typing import Any
 
 import numpy as np
 
@@ -12,9 +11,10 @@ from booklens.assessment.aspects import Breakdown, breakdown
 from booklens.assessment.course import RatedPassages, Sections, rated_passages
 from booklens.errors import ReadError, describe
 from booklens.extraction.extractor import Extractor
-from booklens.model.judge import EncodedBatch, Judge
+from booklens.model.model import EncodedBatch, Model
 from booklens.model.norms import PERCENTILES, measured
-from booklens.model.verdicts import Verdict
+from booklens.model.statistics import IndexedBook
+from booklens.model.verdict import Verdict
 from booklens.plugin.registry import registry
 from booklens.plugin.reporting import Chart, Measure
 from booklens.progress import notes
@@ -73,24 +73,24 @@ class Assessment:
     passages: RatedPassages | None
     words: list[habits.Habit] | None
     phrases: list[habits.Habit]
-    neighbours: list[dict[str, Any]]
+    neighbours: list[IndexedBook]
 
 
 def assess(
-    judge: Judge, source: Source, genre: str | None, like: Assessment | None = None
+    model: Model, source: Source, genre: str | None, like: Assessment | None = None
 ) -> Assessment:
     """With `like`, the book is taken to have that one's genre and is scored for the same class."""
-    book, profile = source.open(), judge.profile
+    book, profile = source.open(), model.profile
     title = source.path.stem if book.title.lower() in _NO_TITLES else book.title
-    reading = judge.read([book], [source])
-    if reading.faults:
-        raise ReadError(f"There can be no report on {source.path}. {reading.faults[0]}")
-    weights = like.genre_weights if like else judge.genre_weights(reading, [genre])
-    (verdict,) = judge.verdicts([str(source.path)], reading, [genre], weights)
-    shown = judge.model.target.shown_class((like.verdict if like else verdict).predicted)
+    batch = model.encode([book], [source])
+    if batch.faults:
+        raise ReadError(f"There can be no report on {source.path}. {batch.faults[0]}")
+    weights = like.genre_weights if like else model.infer_genres(batch, [genre])
+    (verdict,) = model.verdicts([str(source.path)], batch, [genre], weights)
+    shown = (like.verdict if like else verdict).predicted
     genre, sections = verdict.genre or "", Sections.of(book)
-    passages = rated_passages(judge, book, weights, shown)
-    probability = judge.predict(reading.encoded, weights).probability
+    passages = rated_passages(model, book, weights, shown)
+    prediction = model.predict_encoded(batch.encoded, weights)
     norms = profile.norms if profile and profile.norms.words else None
     return Assessment(
         title,
@@ -98,20 +98,20 @@ def assess(
         source.path.name,
         book,
         verdict,
-        float(judge.model.target.chance_of(probability, shown)[0]),
+        float(model.target.estimate(prediction, shown)[0]),
         weights,
-        breakdown(judge, reading, weights, shown) if profile else None,
-        list(_standings(judge, book, genre)),
+        breakdown(model, batch, weights, shown) if profile else None,
+        list(_standings(model, book, genre)),
         sections,
         list(_curves(book, sections, passages)),
         passages,
         habits.overused_words(book, norms, genre) if norms else None,
         habits.repeated_phrases(book),
-        _neighbours(judge, reading),
+        _neighbours(model, batch),
     )
 
 
-def _standings(judge: Judge, book: Book, genre: str) -> Iterator[Standing]:
+def _standings(model: Model, book: Book, genre: str) -> Iterator[Standing]:
     values = {}
     for measure in registry().report_parts_of(Measure):
         if measure.modality not in values:
@@ -120,7 +120,7 @@ def _standings(judge: Judge, book: Book, genre: str) -> Iterator[Standing]:
         if isinstance(value := values[measure.modality], BaseException):
             notes.warning(f"The report goes without {measure.title!r}. {describe(value)}")
         elif np.isfinite(number := measured(measure, value)):
-            found = judge.profile and judge.profile.norms.spreads(measure, genre)
+            found = model.profile and model.profile.norms.spreads(measure, genre)
             yield Standing(measure, number, *found or ())
 
 
@@ -139,14 +139,14 @@ def _curves(book: Book, sections: Sections, passages: RatedPassages | None) -> I
             yield Curve(chart.title, chart.about, lines, chart.shown)
 
 
-def _neighbours(judge: Judge, reading: EncodedBatch) -> list[dict[str, Any]]:
+def _neighbours(model: Model, batch: EncodedBatch) -> list[IndexedBook]:
     """The nearest training books, well-known ones if the corpus tells them, one an author."""
-    if judge.profile is None or reading.places is None:
+    if model.profile is None or batch.coordinates is None:
         return []
-    books, (likeness,) = judge.profile.books, judge.profile.atlas.likeness(reading.places)
-    has_fame = any(book["is_well_known"] for book in books)
-    nearest: dict[str, dict[str, Any]] = {}
+    books, (likeness,) = model.profile.books, model.profile.pca_index.similarity(batch.coordinates)
+    has_fame = any(book.is_well_known for book in books)
+    nearest: dict[str, IndexedBook] = {}
     for at in np.argsort(-likeness):
-        if likeness[at] > 0 and (books[at]["is_well_known"] or not has_fame):
-            nearest.setdefault(books[at]["author"] or books[at]["title"], books[at])
+        if likeness[at] > 0 and (books[at].is_well_known or not has_fame):
+            nearest.setdefault(books[at].author or books[at].title, books[at])
     return list(nearest.values())[:_NEIGHBOURS]

@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from booklens.arrays import Floats, Indices, evenly_spaced
-from booklens.model.judge import Judge
+from booklens.model.model import Model
 from booklens.text.book import Book
 
 _NUMERAL = re.compile(r"(\d+|[IVXLC]+)\.?")
@@ -80,18 +80,16 @@ class RatedPassages:
 
 
 def rated_passages(
-    judge: Judge, book: Book, genre_weights: Floats, shown: int
+    model: Model, book: Book, genre_weights: Floats, shown: object
 ) -> RatedPassages | None:
     bounds, texts = book.passage_bounds(_PASSAGE_WORDS), book.passages(_PASSAGE_WORDS)
     rows = evenly_spaced(len(texts), _MOST_PASSAGES)
-    if len(rows) < _FEWEST_PASSAGES or not judge.reads_text:
+    if len(rows) < _FEWEST_PASSAGES or not model.reads_text:
         return None
-    reading = judge.read([Book(texts[row]) for row in rows])
-    prediction = judge.predict(reading.encoded, np.repeat(genre_weights, len(rows), 0))
-    judged = [at for at in range(len(rows)) if at not in reading.faults]
-    chances = judge.model.target.chance_of(prediction.probability, shown)[judged].clip(
-        1e-6, 1 - 1e-6
-    )
+    batch = model.encode([Book(texts[row]) for row in rows])
+    prediction = model.predict_encoded(batch.encoded, np.repeat(genre_weights, len(rows), 0))
+    judged = [at for at in range(len(rows)) if at not in batch.faults]
+    chances = model.target.estimate(prediction, shown)[judged].clip(1e-6, 1 - 1e-6)
     if len(judged) < _FEWEST_PASSAGES or np.ptp(chances) < 1e-6:
         return None
     rows, logits = rows[judged], np.log(chances / (1 - chances))

@@ -15,7 +15,7 @@ def demo(
     as_json: AsJson = False,
 ) -> None:
     """Try booklens on a small made-up corpus. It needs no download."""
-    from booklens.evaluation.summary import attention_by_genre
+    from booklens.evaluation.by_genre import attention_by_genre
 
     with working():
         fusion = booklens.demo(folder, force=force)

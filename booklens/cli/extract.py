@@ -23,9 +23,7 @@ def extract(
             autocompletion=completion.modalities,
         ),
     ] = None,
-    settings: Annotated[
-        list[str] | None, Option("--set", metavar="NAME.OPTION=VALUE", help="A modality's option.")
-    ] = None,
+    settings: shared.Settings = None,
     max_sentences: Annotated[
         int | None, Option(metavar="N", help="Read only each book's first N sentences.")
     ] = None,

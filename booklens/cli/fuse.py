@@ -2,7 +2,7 @@ from __future__ import annotations
 
 import shlex
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING, Annotated, Any
 
 from typer import Option
 
@@ -12,11 +12,12 @@ from booklens.cli import options as shared
 from booklens.cli.output import say, say_json, working
 
 if TYPE_CHECKING:
-    from booklens.api.fuse import Fusion
+    from booklens.model.training import Fusion
 
 
+@shared.with_training_options
 def fuse(
-    corpus: shared.CorpusPath = Path(),
+    arguments: dict[str, Any],
     method: Annotated[
         str | None,
         Option(
@@ -25,50 +26,20 @@ def fuse(
             autocompletion=completion.methods,
         ),
     ] = None,
-    plugins: shared.StoredPlugins = None,
-    concat_genre: shared.ConcatGenre = None,
-    settings: shared.FusionSettings = None,
     final: Annotated[bool, Option("--final", help="Train on every labelled book.")] = False,
-    group_by: shared.GroupBy = None,
-    target: shared.TargetColumn = None,
-    threshold: shared.Threshold = None,
-    tune: shared.Tune = False,
-    seed: shared.Seed = None,
-    device: shared.Device = "cpu",
     out: Annotated[
         Path | None, Option(metavar="MODEL", help="The model's file.  [default: in the store]")
     ] = None,
-    predictions: shared.Predictions = None,
-    store: shared.StorePath = None,
-    columns: shared.Columns = None,
-    force: shared.Force = False,
     as_json: shared.AsJson = False,
 ) -> None:
     """Train a model, score it on the test books, and save it."""
     with working():
-        fusion = booklens.fuse(
-            booklens.Corpus(corpus, shared.pairs(columns)),
-            method,
-            plugins,
-            store=store,
-            options=shared.pairs(settings),
-            concat_genre=concat_genre,
-            final=final,
-            group_by=group_by,
-            target=target,
-            threshold=threshold,
-            tune=tune,
-            seed=seed,
-            device=device,
-            out=out,
-            predictions=predictions,
-            force=force,
-        )
+        fusion = booklens.fuse(method=method, final=final, out=out, **arguments)
     if as_json:
         say_json(fusion.to_dict())
         return
     say(str(fusion))
-    if tune and fusion.model.method.search_space:
+    if arguments["tune"] and fusion.model.method.search_space:
         chosen = fusion.model.method
         say(
             f"\nTuned: {' '.join(f'{name}={chosen.options[name]}' for name in chosen.search_space)}"

@@ -1,10 +1,14 @@
 """Options that several commands share."""
 
+import inspect
+from collections.abc import Callable
+from functools import wraps
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 from typer import Argument, Option
 
+import booklens
 from booklens.cli import completion
 from booklens.devices import DEVICES
 from booklens.errors import UsageError
@@ -27,30 +31,10 @@ StoredPlugins = Annotated[
         autocompletion=completion.modalities,
     ),
 ]
-FusionSettings = Annotated[
+Settings = Annotated[
     list[str] | None,
-    Option("--set", metavar="NAME.OPTION=VALUE", help="An option of a method or of an encoder."),
+    Option("--set", metavar="NAME.OPTION=VALUE", help="Of a modality, its encoder or a method."),
 ]
-ConcatGenre = Annotated[
-    bool | None,
-    Option("--concat-genre/--no-concat-genre", help="Give a network's last layer the genre too."),
-]
-TargetColumn = Annotated[
-    str | None,
-    Option("--target", metavar="COLUMN", help="What to predict: genre, or your own outcome."),
-]
-Threshold = Annotated[
-    str | None, Option(metavar="CUT", help="Cut a numeric target: VALUE, median or top:20%.")
-]
-GroupBy = Annotated[
-    str | None,
-    Option(
-        metavar="COLUMN",
-        help="Keep a series, say, together too; 'none' parts authors.  [default: author]",
-    ),
-]
-Tune = Annotated[bool, Option("--tune", help="Search the papers' ranges, on training books only.")]
-Predictions = Annotated[Path | None, Option(metavar="CSV", help="Write each book's probability.")]
 Genre = Annotated[str | None, Option(metavar="G", help="Such as 'sci-fi'.  [default: inferred]")]
 ModelPath = Annotated[
     Path | None,
@@ -78,3 +62,57 @@ def pairs(given: list[str] | None) -> dict[str, str]:
         if "=" not in pair:
             raise UsageError(f"{pair!r} has no '='. Write it as NAME=VALUE.")
     return {name.strip(): value for name, _, value in (pair.partition("=") for pair in given or [])}
+
+
+def _training_arguments(
+    corpus: CorpusPath = Path(),
+    plugins: StoredPlugins = None,
+    target: Annotated[
+        str | None, Option(metavar="COLUMN", help="What to predict: yes/no, words or numbers.")
+    ] = None,
+    threshold: Annotated[
+        str | None,
+        Option(metavar="CUT", help="Cut a number into yes/no: VALUE, median, top:20% or none."),
+    ] = None,
+    group_by: Annotated[
+        str | None,
+        Option(
+            metavar="COLUMN",
+            help="Keep a series, say, together too; 'none' parts authors.  [default: author]",
+        ),
+    ] = None,
+    concat_genre: Annotated[
+        bool | None,
+        Option("--concat-genre/--no-concat-genre", help="Give a network's last layer the genre."),
+    ] = None,
+    options: Settings = None,
+    tune: Annotated[
+        bool, Option("--tune", help="Search the papers' ranges, on training books only.")
+    ] = False,
+    seed: Seed = None,
+    device: Device = "cpu",
+    predictions: Annotated[
+        Path | None, Option(metavar="CSV", help="Write each book's prediction and true value.")
+    ] = None,
+    store: StorePath = None,
+    columns: Columns = None,
+    force: Force = False,
+) -> dict[str, Any]:
+    given = dict(locals())
+    del given["columns"]
+    return given | {"corpus": booklens.Corpus(corpus, pairs(columns)), "options": pairs(options)}
+
+
+def with_training_options(command: Callable[..., None]) -> Callable[..., None]:
+    """Give a command the options that `fuse` and `evaluate` share, as its first argument."""
+    shared = inspect.signature(_training_arguments).parameters
+    _, *own, as_json = inspect.signature(command, eval_str=True).parameters.values()
+
+    @wraps(command)
+    def run(**given: Any) -> None:
+        command(_training_arguments(**{name: given.pop(name) for name in shared}), **given)
+
+    parameters = [*own, *shared.values(), as_json]
+    run.__signature__ = inspect.Signature(parameters)  # type: ignore[attr-defined]
+    run.__annotations__ = {each.name: each.annotation for each in parameters}
+    return run

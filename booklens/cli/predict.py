@@ -20,7 +20,7 @@ def predict(
     force: shared.Force = False,
     as_json: shared.AsJson = False,
 ) -> None:
-    """Give the probability that readers will like new books."""
+    """Predict for new books: by default, whether readers will like them."""
     with working():
         loaded = booklens.load_model(model)
         verdicts = booklens.predict(

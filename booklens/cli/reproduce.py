@@ -27,7 +27,7 @@ def reproduce(
     as_json: shared.AsJson = False,
 ) -> None:
     """Run the papers' experiments, and set ours beside theirs."""
-    from booklens.evaluation.reproduction import as_markdown, as_row
+    from booklens.evaluation.paper_tables import as_markdown, as_row
 
     with working():
         books = booklens.Corpus(corpus, shared.pairs(columns))

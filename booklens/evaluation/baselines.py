@@ -5,71 +5,63 @@ from typing import Any
 
 import numpy as np
 
-from booklens.arrays import Array
-from booklens.corpus.columns import categories_in, quantities_in
+from booklens.arrays import Array, Floats
+from booklens.corpus.columns import Columns, categories_in, quantities_in
 from booklens.corpus.record import Record
 from booklens.fusion.dataset import Dataset
+from booklens.plugin.method import Prediction
+from booklens.targets.target import numbered
 
 
-def baselines(train: Dataset, test: Dataset, controls: Sequence[str] = ()) -> dict[str, Array]:
-    return _group_baselines(train, test) | _fitted_baselines(train, test, controls)
+def baselines(train: Dataset, test: Dataset, controls: Sequence[str] = ()) -> dict[str, Prediction]:
+    """A constant, the mean of the book's genre and of its author, and linear models."""
+    from scipy import sparse
 
-
-def _group_baselines(train: Dataset, test: Dataset) -> dict[str, Array]:
-    """The commonest class, the classes' shares in the book's genre, and those of its author."""
-    classes = np.eye(train.class_count)[train.labels]
-    overall = np.tile(classes.mean(0), (len(test), 1))
-    # A vote and not a share: shares that differ by fold would pull the pooled AUC below chance.
-    shares = {"majority": np.eye(train.class_count)[overall.argmax(1)]}
-    by_genre = _group_means(train.genres, classes, test.genres, overall)
-    if not train.target.genres:
-        shares["genre"] = by_genre
-    if any(authors := train.authors):
-        name = "author" if train.target.genres else "author and genre"
-        shares[name] = _group_means(authors, classes, test.authors, by_genre)
-    return {name: _probability(table) for name, table in shares.items()}
-
-
-def _fitted_baselines(train: Dataset, test: Dataset, controls: Sequence[str]) -> dict[str, Array]:
-    """Logistic regressions on the length, on each control column, and on all of it together."""
-    books = [*train.records, *test.records]
-    columns = {"length": _number_column(np.array([*train.lengths, *test.lengths]), len(train))}
-    for name in controls:
-        columns[name] = _control_column(books, name, len(train))
-    known = [
-        _categories([*train.genres, *test.genres]),
-        _categories(train.authors + test.authors),
+    target, books = train.target, [*train.records, *test.records]
+    genres, authors = [*train.genres, *test.genres], [*_authors(train), *_authors(test)]
+    found = {target.constant_name: target.constant_baseline(train.observed, len(test))}
+    encoded = target.encoded(train.observed)
+    means = np.tile(encoded.mean(0), (len(test), 1))
+    if has_genres := any(train.genres):
+        found["genre"] = target.decoded(means := _group_means(genres, encoded, means))
+    if any(authors[: len(train)]):
+        name = "author and genre" if has_genres else "author"
+        found[name] = target.decoded(_group_means(authors, encoded, means))
+    columns = {"length": [_ranks(np.array([*train.lengths, *test.lengths]), len(train))]}
+    columns |= {name: [_control(books, name, len(train))] for name in controls}
+    columns["all together"] = [
+        _one_hot(genres),
+        _one_hot(authors),
+        *(c for (c,) in columns.values()),
     ]
-    tables = {
-        **{name: [column] for name, column in columns.items()},
-        "all together": [*known, *columns.values()],
-    }
-    return {name: _regressed(parts, train) for name, parts in tables.items()}
+    for name, parts in columns.items():
+        table = sparse.hstack(list(map(sparse.csr_array, parts)), "csr")
+        found[name] = target.linear_baseline(
+            table[: len(train)], train.observed, table[len(train) :]
+        )
+    return found
 
 
-def _probability(table: Array) -> Array:
-    return table[:, 1] if table.shape[1] == 2 else table
+def _authors(books: Dataset) -> list[str]:
+    """One spelling of each book's first author, or "". An outcome must not predict itself."""
+    is_outcome = Columns.of(books.records).role(books.target.column) == "author"
+    return [keys[0] if keys and not is_outcome else "" for keys in books.links.authors]
 
 
-def _group_means(
-    groups: Sequence[str], classes: Array, wanted: Sequence[str], prior: Array
-) -> Array:
-    """The classes' shares in each wanted group, with the prior counted as one more book."""
-    totals: dict[str, Array] = {}
-    for group, row in zip(groups, classes, strict=True):
-        if group:
-            totals[group] = totals.get(group, 0) + row
-    counts = prior + np.array([totals.get(group, np.zeros(classes.shape[1])) for group in wanted])
-    return np.asarray(counts / counts.sum(1, keepdims=True))
+def _group_means(groups: Sequence[str], encoded: Floats, prior: Floats) -> Floats:
+    """For each test book, its group's mean, with the prior counted as one more training book."""
+    members = _one_hot(groups)
+    train, test = members[: len(encoded)], members[len(encoded) :]
+    return np.asarray((prior + test @ (train.T @ encoded)) / (1 + test @ train.sum(0))[:, None])
 
 
-def _control_column(books: Sequence[Record], name: str, training: int) -> Any:
+def _control(books: Sequence[Record], name: str, training: int) -> Any:
     if (numbers := quantities_in(books, name)) is None:
-        return _categories(categories_in(books, name))
-    return _number_column(np.array(numbers), training)
+        return _one_hot(categories_in(books, name))
+    return _ranks(np.array(numbers), training)
 
 
-def _number_column(numbers: Array, training: int) -> Array:
+def _ranks(numbers: Array, training: int) -> Array:
     """A number's rank among the training books, and its square, so that a peak can be fitted."""
     known = np.sort(numbers[:training][np.isfinite(numbers[:training])])
     ranks = sum(np.searchsorted(known, numbers, side) for side in ("left", "right"))
@@ -77,19 +69,8 @@ def _number_column(numbers: Array, training: int) -> Array:
     return np.stack([centred, centred**2], axis=1)
 
 
-def _categories(cells: Sequence[str]) -> Any:
+def _one_hot(cells: Sequence[str]) -> Any:
     from scipy.sparse import csr_array
 
     filled = np.array(list(map(bool, cells)), float)
-    return csr_array((filled, (np.arange(len(cells)), np.unique(cells, return_inverse=True)[1])))
-
-
-def _regressed(parts: Sequence[Any], train: Dataset) -> Array:
-    from scipy import sparse
-    from sklearn.linear_model import LogisticRegression
-
-    table = sparse.hstack(list(map(sparse.csr_array, parts)), "csr")
-    model = LogisticRegression(max_iter=1000).fit(table[: len(train)], train.labels)
-    shares = np.zeros((table.shape[0] - len(train), train.class_count))
-    shares[:, model.classes_] = model.predict_proba(table[len(train) :])
-    return _probability(shares)
+    return csr_array((filled, (np.arange(len(cells)), numbered(cells))))

@@ -5,17 +5,19 @@ from typing import Any
 
 import numpy as np
 
-from booklens.evaluation.results import Difference, Result, Scores
+from booklens.evaluation.results import Result
+from booklens.evaluation.tables import Difference, Scores
 
 
 def as_json(result: Result) -> dict[str, Any]:
-    gains = {metric: result.gain(metric) for metric in ("weighted_f1", "auc")}
+    gains = {metric: result.gain(metric) for metric in result.books.target.compared_metrics}
     return {
         "method": result.method,
         "plugins": list(result.plugins),
         "target": str(result.books.target),
         "n_train": result.n_train,
         **_scored(result),
+        **result.diagnostics,
         "gain": {
             **_flat({metric: gain for metric, (_, gain) in gains.items()}),
             "over": {metric: name for metric, (name, _) in gains.items()},
@@ -41,8 +43,8 @@ def _scored(result: Result) -> dict[str, Any]:
 
 
 def _difference(difference: Difference) -> dict[str, Any]:
-    scores = {"weighted_f1": difference.weighted_f1, "auc": difference.auc}
-    return {"against": difference.against, **_flat(scores), "mcnemar_p": difference.mcnemar_p}
+    p = difference.mcnemar_p
+    return {"against": difference.against, **_flat(difference.scores), "mcnemar_p": p}
 
 
 def _flat(scores: Scores) -> dict[str, Any]:

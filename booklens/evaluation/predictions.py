@@ -4,34 +4,33 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import Any
 
+import numpy as np
+
 from booklens.evaluation.results import Result
 from booklens.files import write_csv
+from booklens.plugin.method import Prediction
 
-_ENDS = ["rating_low", "rating_high"]
+_FIRST = ("id", "probability", "predicted", "method", "repeat", "fold")
 
 
 def write_predictions(path: Path, results: Sequence[Result]) -> None:
     """A row a book; after a cross-validation, a row for each method and repeat as well."""
-    header = ["id", "probability", "predicted"]
-    header += ["method", "repeat", "fold"] if any(r.folds is not None for r in results) else []
-    header += ["rating"] if any(r.ratings is not None for r in results) else []
-    header += _ENDS if any(r.rating_intervals is not None for r in results) else []
-    write_csv(
-        path, header, ([row.get(name) for name in header] for r in results for row in _rows(r))
-    )
+    rows = [row for result in results for row in _rows(result)]
+    names = dict.fromkeys([*_FIRST, *rows[0], "true_rating"])
+    header = [name for name in names if any(row.get(name) is not None for row in rows)]
+    write_csv(path, header, ([row.get(name) for name in header] for row in rows))
 
 
 def _rows(result: Result) -> Iterator[dict[str, Any]]:
-    for repeat, probabilities in enumerate(result.probabilities):
-        for at, (probability, predicted) in enumerate(result.books.target.answers(probabilities)):
-            ends = () if result.rating_intervals is None else result.rating_intervals[repeat, at]
-            yield {
-                **dict(zip(_ENDS, ends, strict=False)),
-                "id": result.books.ids[at],
-                "probability": probability,
-                "predicted": predicted,
-                "method": result.method,
-                "repeat": repeat,
-                "fold": None if result.folds is None else result.folds[repeat, at],
-                "rating": None if result.ratings is None else result.ratings[repeat, at],
-            }
+    books, arrays = result.books, vars(result.prediction).values()
+    truths = zip(books.observed.values.tolist(), books.ratings.tolist(), strict=True)
+    observed = [(value, None if np.isnan(rating) else rating) for value, rating in truths]
+    for repeat in range(1 if result.folds is None else len(result.folds)):
+        prediction = Prediction(*(None if each is None else each[repeat] for each in arrays))
+        for at, answer in enumerate(books.target.answers(prediction)):
+            row = {"id": books.ids[at], **books.target.columns(answer), "true": observed[at][0]}
+            if "rating" in row:
+                row["true_rating"] = observed[at][1]
+            if result.folds is not None:
+                row |= {"method": result.method, "repeat": repeat, "fold": result.folds[repeat, at]}
+            yield row

@@ -5,126 +5,41 @@ from __future__ import annotations
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
+from itertools import combinations
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from booklens.arrays import Array
+from booklens.arrays import Array, Indices
 from booklens.display import Displayed, TextTable
-from booklens.evaluation import summary
-from booklens.evaluation.authorship import Authorship
-from booklens.fusion.dataset import Dataset
-from booklens.scoring import measuring
+from booklens.evaluation.held_out import HeldOut, as_one_repeat, at
+from booklens.evaluation.tables import Difference, Scores, difference_table, finding, score_table
+from booklens.fusion.pipeline import Pipeline
+from booklens.plugin.method import Prediction
 from booklens.scoring.intervals import Measured
 from booklens.scoring.metrics import Estimate
-from booklens.scoring.sample import Sample
-from booklens.targets.target import Target
 
 if TYPE_CHECKING:
     import pandas as pd
 
-Scores = dict[str, Estimate]
-
-
-@dataclass(frozen=True)
-class HeldOut:
-    """The books that were scored, and what the baselines said of them.
-
-    Predictions are arrays of repeats by books. A test on one split is one repeat. Books with
-    the same number in `clusters` are not independent of each other.
-    """
-
-    ids: Sequence[str]
-    genres: Sequence[str]
-    labels: Array
-    ratings: Array
-    target: Target
-    baselines: Mapping[str, Array]
-    mean_rating: Array
-    authorship: Authorship | None = None
-    folds: Array | None = None
-    clusters: Array | None = None
-
-    @classmethod
-    def of(
-        cls,
-        books: Dataset,
-        baselines: Mapping[str, Array],
-        mean_rating: Array,
-        authorship: Authorship | None = None,
-        folds: Array | None = None,
-    ) -> HeldOut:
-        return cls(
-            books.ids,
-            books.genres,
-            books.labels,
-            books.ratings,
-            books.target,
-            baselines,
-            mean_rating,
-            authorship,
-            folds,
-            books.clusters,
-        )
-
-    @cached_property
-    def sample(self) -> Sample:
-        clusters = np.arange(len(self.ids)) if self.clusters is None else self.clusters
-        return Sample.of(self.labels, clusters, self.folds, self.genres)
-
-    def measured(self, probabilities: Array, ratings: Array | None = None) -> dict[str, Measured]:
-        found = measuring.of_probabilities(self.sample, probabilities)
-        if ratings is not None:
-            found["mse"] = measuring.of_ratings(self.sample, self.ratings, ratings)
-        return found
-
-    @cached_property
-    def measured_baselines(self) -> dict[str, dict[str, Measured]]:
-        means = {"majority": self.mean_rating} if np.isfinite(self.mean_rating).all() else {}
-        return {name: self.measured(each, means.get(name)) for name, each in self.baselines.items()}
-
-    @cached_property
-    def baseline_scores(self) -> dict[str, Scores]:
-        return {name: _estimates(each) for name, each in self.measured_baselines.items()}
-
-    def difference(self, first: Measured, second: Measured) -> Estimate:
-        """Where there are too few books for a verdict, the interval gives none either."""
-        gain = first.minus(second)
-        if not self.sample.too_few:
-            return gain
-        return Estimate(gain.value, min(gain.low, 0.0), max(gain.high, 0.0))
-
-    def among(self, rows: Array) -> HeldOut:
-        ids, genres = ([column[row] for row in rows] for column in (self.ids, self.genres))
-        baselines = {name: each[:, rows] for name, each in self.baselines.items()}
-        truth = self.labels[rows], self.ratings[rows], self.target
-        folds = None if self.folds is None else self.folds[:, rows]
-        clusters = None if self.clusters is None else self.clusters[rows]
-        means = self.mean_rating[:, rows]
-        return HeldOut(ids, genres, *truth, baselines, means, None, folds, clusters)
-
-
-@dataclass(frozen=True)
-class Difference:
-    """How far one model is ahead of another on the same books.
-
-    `mcnemar_p` is from the first repeat alone, since repeats are not independent.
-    """
-
-    against: str
-    weighted_f1: Estimate
-    auc: Estimate
-    mcnemar_p: float
+_LOWER_IS_BETTER = ("mse", "calibration_error")
 
 
 @dataclass(frozen=True, repr=False)
 class Result(Displayed):
-    """One method's predictions for held-out books.
+    """One method's predictions for held-out books. A test on one split is one repeat.
 
     Attributes:
+        method, plugins: the names of the method and of its inputs.
+        n_train: the number of training books; after a cross-validation, the folds' mean.
+        books: the scored books, with their true outcomes.
+        probabilities: repeats by books, and by classes if there are more than two. None in a
+            regression.
+        ratings: the predicted numbers, repeats by books, if the method gives any.
         attention: books by `plugins`, for a method that weighs its inputs.
         folds: repeats by books, after a cross-validation.
         options: the method's, as it was trained; one for each fold if it was tuned in each.
+        rating_intervals: the 95% prediction intervals of `ratings`, with their two ends last.
         comparisons: with the other methods of the same evaluation.
         ablation: by input, how far the model is ahead of the same model without it.
         curve: by number of opening sentences, the result from reading only those.
@@ -136,7 +51,7 @@ class Result(Displayed):
     plugins: Sequence[str]
     n_train: int
     books: HeldOut
-    probabilities: Array
+    probabilities: Any
     ratings: Array | None = None
     attention: Array | None = None
     folds: Array | None = None
@@ -151,84 +66,158 @@ class Result(Displayed):
     def shown(self) -> list[TextTable | str]:
         return Results([self]).shown()
 
+    @property
+    def prediction(self) -> Prediction:
+        """`probabilities`, `ratings` and `rating_intervals` together."""
+        return Prediction(self.probabilities, None, self.ratings, self.rating_intervals)
+
     @cached_property
     def _measured(self) -> dict[str, Measured]:
-        return self.books.measured(self.probabilities, self.ratings)
+        return self.books.measured(self.prediction)
 
     @cached_property
     def scores(self) -> Scores:
+        """By metric, an `Estimate`. After repeats, their mean."""
         return _estimates(self._measured)
 
     @cached_property
     def baselines(self) -> dict[str, Scores]:
-        return self.books.baseline_scores
+        """By name, the same scores of each baseline that reads no text."""
+        return {name: _estimates(each) for name, each in self.books.measured_baselines.items()}
+
+    @property
+    def diagnostics(self) -> dict[str, Any]:
+        """Of classes, the `confusion` matrix; of numbers, the `scale` and `interval_coverage`."""
+        return self.books.target.diagnostics(self.books.observed, self.prediction)
 
     def gain(self, metric: str) -> tuple[str, Estimate]:
         """The baseline that is best by this metric, and how far the model is ahead of it."""
-        rivals = self.books.measured_baselines
-        best = max(rivals, key=lambda name: rivals[name][metric].value)
-        return best, self.books.difference(self._measured[metric], rivals[best][metric])
+        rivals = {
+            n: each[metric] for n, each in self.books.measured_baselines.items() if metric in each
+        }
+        own, sign = self._measured[metric], -1 if metric in _LOWER_IS_BETTER else 1
+        best = max(rivals, key=lambda name: np.nan_to_num(sign * rivals[name].value, nan=-np.inf))
+        return best, self.books.difference(*(own, rivals[best])[::sign])
 
     @property
     def verdict(self) -> str:
         """Whether the model gains anything by reading the books, in one sentence."""
         if too_few := self.books.sample.too_few:
             return f"No verdict on {self.method}: {too_few}."
-        best, gain = self.gain("auc")
-        finding = summary.finding(gain)
-        return f"{self.method} {finding} over the best baseline ({best}): AUC {gain.signed()}."
+        best, gain = self.gain(metric := self.books.target.main_metric)
+        figure = f"{self.books.target.title(metric)} {gain.signed()}"
+        return f"{self.method} {finding(gain)} over the best baseline ({best}): {figure}."
 
     def against(self, other: Result) -> Difference:
-        f1, auc = (
-            self.books.difference(self._measured[metric], other._measured[metric])
-            for metric in ("weighted_f1", "auc")
-        )
-        p = measuring.mcnemar(self.books.sample, self.probabilities[0], other.probabilities[0])
-        return Difference(other.method, f1, auc, p)
+        """The paired difference from another result on the same books."""
+        books, target = self.books, self.books.target
+        gains: dict[str, Any] = {
+            metric: books.difference(self._measured[metric], other._measured[metric])
+            for metric in target.compared_metrics
+        }
+        p = target.mcnemar_p(books.sample, self.prediction, other.prediction)
+        return Difference(other.method, mcnemar_p=p, **gains)
 
     @cached_property
     def by_genre(self) -> dict[str, Result]:
+        """The result on each genre's books."""
         genres = np.array(self.books.genres)
         return {
             genre: self.among(np.flatnonzero(genres == genre))
             for genre in sorted(set(self.books.genres))
         }
 
-    def among(self, rows: Array) -> Result:
+    def among(self, rows: Indices) -> Result:
         """The result on some of the books, given by their places in `books.ids`."""
-        ratings = None if self.ratings is None else self.ratings[:, rows]
-        attention = None if self.attention is None else self.attention[rows]
+        names = ("probabilities", "ratings", "folds", "rating_intervals")
+        own: dict[str, Any] = {name: at(getattr(self, name), rows) for name in names}
+        own["attention"] = None if self.attention is None else self.attention[rows]
         about = self.method, self.plugins, self.n_train, self.books.among(rows)
-        folds = None if self.folds is None else self.folds[:, rows]
-        ends = None if self.rating_intervals is None else self.rating_intervals[:, rows]
-        probabilities = self.probabilities[:, rows]
-        return Result(*about, probabilities, ratings, attention, folds, self.options, ends)
+        return Result(*about, options=self.options, **own)
 
     @property
     def mean_attention(self) -> dict[str, float]:
+        """By input, its mean share of the attention. Empty for a method that has none."""
         if self.attention is None:
             return {}
         return dict(zip(self.plugins, self.attention.mean(0).tolist(), strict=True))
 
 
+def result_of(model: Pipeline, books: HeldOut, prediction: Prediction) -> Result:
+    """On one split."""
+    said, about = as_one_repeat(prediction), (model.method.name, model.plugins)
+    return Result(
+        *about,
+        len(model.trained_on),
+        books,
+        said.probability,
+        said.rating,
+        prediction.attention,
+        options=[model.method.options],
+        rating_intervals=said.rating_interval,
+    )
+
+
 class Results(Displayed, list[Result]):
     """A list of results, one for each method."""
 
+    def _scored(self) -> dict[str, Scores]:
+        baselines = {f"{name} baseline": each for name, each in self[0].baselines.items()}
+        return {result.method: result.scores for result in self} | baselines
+
     def shown(self) -> list[TextTable | str]:
-        return [*summary.scores(self), *summary.details(self)]
+        books, target = self[0].books, self[0].books.target
+        metrics = target.shown_metrics(books.observed)
+        parts: list[TextTable | str] = ["In brackets: 95% intervals. The baselines read no text."]
+        if "mse" not in metrics and any("mse" in result.scores for result in self):
+            metrics.append("mse")
+            parts.append("The majority baseline's MSE is that of predicting the mean.")
+        parts += [str(books.authorship)] if books.authorship else []
+        parts += [result.verdict for result in self]
+        pairs = {f"{a.method} over {b.method}": a.against(b) for a, b in combinations(self, 2)}
+        parts += [line for result in self for line in _about(result)]
+        parts += [difference_table(target, "paired difference", pairs)] if pairs else []
+        parts += [part for result in self for part in _ablation_and_curve(result)]
+        return [score_table(target, "", self._scored(), metrics), *parts]
 
     def to_frame(self) -> pd.DataFrame:
         """A row for each model or baseline, and metric: its value and 95% interval."""
         import pandas as pd
 
-        scored = {result.method: result.scores for result in self}
-        scored |= {f"{name} baseline": each for name, each in self[0].baselines.items()}
         rows = [
             {"model": name, "metric": metric, **vars(estimate)}
-            for name, scores in scored.items()
+            for name, scores in self._scored().items()
             for metric, estimate in scores.items()
         ]
         return pd.DataFrame(rows).set_index(["model", "metric"])
+
+
+def _about(result: Result) -> list[TextTable | str]:
+    shares = ", ".join(f"{name} {share:.2f}" for name, share in result.mean_attention.items())
+    attention = [f"Mean attention of {result.method}: {shares}"] * (len(result.mean_attention) > 1)
+    books = result.books
+    return [
+        *attention,
+        *books.target.shown_diagnostics(result.method, books.observed, result.prediction),
+    ]
+
+
+def _ablation_and_curve(result: Result) -> list[TextTable | str]:
+    target, method, too_few = result.books.target, result.method, result.books.sample.too_few
+    parts: list[TextTable | str] = [
+        f"No verdict on what {name} adds to {method}: {too_few}."
+        if too_few
+        else f"With {name}, {method} {finding(each.scores[target.main_metric])}."
+        for name, each in result.ablation.items()
+    ]
+    if parts:
+        parts.insert(0, difference_table(target, f"what each adds to {method}", result.ablation))
+    if result.curve:
+        rows = {str(n): each.scores for n, each in [*result.curve.items(), ("all", result)]}
+        parts.append(
+            score_table(target, f"sentences read by {method}", rows, target.compared_metrics)
+        )
+    return parts
 
 
 def _estimates(measured: Mapping[str, Measured]) -> Scores:

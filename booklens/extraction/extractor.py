@@ -1,15 +1,19 @@
-"""Running one modality on books, so that a failure stays with its book."""
+"""The one loop that runs modalities on books, for the store and for use in memory alike."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 
 from booklens.devices import current_device
 from booklens.errors import PluginError, describe
+from booklens.extraction.lazy_books import limited
 from booklens.plugin.encoder import State
 from booklens.plugin.features import Feature
 from booklens.plugin.modality import Modality
 from booklens.text.book import Book
 
-Outcome = Feature | BaseException | None
+Extracted = Feature | BaseException | None
+"""A book's value, the exception that it raised, or None if it has no value."""
+
+BATCH_BOOKS = 8
 
 
 class SetupError(PluginError):
@@ -19,33 +23,31 @@ class SetupError(PluginError):
 class Extractor:
     """A modality that sets itself up when it first has work. `load_fit` gives its corpus fit.
 
-    If that fails, the error is every book's outcome, or with `must_start` is raised.
+    `extract_all` gives it only the first `max_sentences` of each book.
     """
 
     def __init__(
-        self, modality: Modality, load_fit: Callable[[], State] | None, must_start: bool = False
+        self,
+        modality: Modality,
+        load_fit: Callable[[], State] | None = None,
+        max_sentences: int | None = None,
     ) -> None:
-        self._must_start = must_start
         self.modality = modality.configured({})
-        self._load_fit = load_fit
+        self._load_fit, self.max_sentences = load_fit, max_sentences
         self._is_ready = False
-        self._setup_error: BaseException | None = None
+        self._setup_error: SetupError | None = None
 
-    def __call__(self, books: Sequence[Book]) -> list[Outcome]:
-        """Each book's value, or the exception that it raised."""
-        if not books:
-            return []
-        if error := self._set_up():
-            if self._must_start:
-                raise error
-            return [error] * len(books)
+    def __call__(self, books: Sequence[Book]) -> list[Extracted]:
+        """A failure stays with its book."""
+        if not books or self._set_up():
+            return [self._setup_error] * len(books)
         try:
             values = self.modality.extract_batch(books)
             return [_checked(value) for _, value in zip(books, values, strict=True)]
         except (Exception, SystemExit) as error:
             return [error] if len(books) == 1 else [self([book])[0] for book in books]
 
-    def _set_up(self) -> BaseException | None:
+    def _set_up(self) -> SetupError | None:
         if not (self._is_ready or self._setup_error):
             try:
                 if self._load_fit:
@@ -59,6 +61,25 @@ class Extractor:
                 )
                 self._setup_error.__cause__ = error
         return self._setup_error
+
+
+def extract_all(
+    extractors: Mapping[str, Extractor],
+    books: Sequence[Book],
+    is_wanted: Callable[[int, str], bool] = lambda row, name: True,
+) -> Iterator[tuple[int, str, Extracted]]:
+    """Each wanted book's row, a modality's name, and what that made of it.
+
+    All the modalities see a batch before the next is opened, so a book is read only once.
+    """
+    for start in range(0, len(books), BATCH_BOOKS):
+        batch = books[start : start + BATCH_BOOKS]
+        limits = {extract.max_sentences for extract in extractors.values()}
+        openings = {limit: [limited(book, limit) for book in batch] for limit in limits}
+        for name, extract in extractors.items():
+            rows = [row for row in range(start, start + len(batch)) if is_wanted(row, name)]
+            found = extract([openings[extract.max_sentences][row - start] for row in rows])
+            yield from ((row, name, each) for row, each in zip(rows, found, strict=True))
 
 
 def _checked(value: object) -> Feature | None:

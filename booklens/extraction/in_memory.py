@@ -1,14 +1,15 @@
 """Extracting from files or strings in this process, with no corpus and no store."""
 
 import os
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import partial
 from pathlib import Path
 from typing import TypeAlias
 
 from booklens.errors import PluginError, ReadError, UsageError, describe
-from booklens.extraction.extractor import Extractor
+from booklens.extraction.extractor import Extractor, SetupError, extract_all
 from booklens.extraction.lazy_books import LazyBooks
+from booklens.extraction.recipe import Recipe
 from booklens.plugin.encoder import State
 from booklens.plugin.features import Counts, Feature
 from booklens.plugin.modality import Modality
@@ -19,24 +20,23 @@ from booklens.text.book import Book
 
 BookLike: TypeAlias = str | Path | Book | Source
 _LONGEST_PATH = 400
-_BOOKS_AT_ONCE = 8
 
 
 def lazy_books(books: Iterable[BookLike]) -> LazyBooks:
     """A file's name is its stem, and any other book's its place."""
-    shelf = []
+    openers = []
     for at, book in enumerate(books):
         if isinstance(book, Path) or (isinstance(book, str) and _is_path(book)):
             book = source_of(book)
         if isinstance(book, Source):
-            shelf.append((book.path.stem, book.open))
+            openers.append((book.path.stem, book.open))
         elif isinstance(book, str | Book):
-            shelf.append((str(at), partial(_as_book, book)))
+            openers.append((str(at), partial(_as_book, book)))
         else:
             raise UsageError(f"A book is a file's path or its text, and book {at} is {book!r:.60}.")
-    if not shelf:
+    if not openers:
         raise UsageError("There are no books.")
-    return LazyBooks(shelf)
+    return LazyBooks(openers)
 
 
 def _as_book(book: str | Book) -> Book:
@@ -63,34 +63,40 @@ def corpus_fits(modalities: Mapping[str, Modality], books: Sequence[Book]) -> di
     return found
 
 
-def extractors_of(
-    modalities: Mapping[str, Modality], fits: Mapping[str, State]
-) -> dict[str, Extractor]:
-    return {
-        name: Extractor(each, fits.get(name, {}).copy, must_start=True)
-        for name, each in modalities.items()
-    }
+def extractors_of(recipes: Mapping[str, Recipe], fits: Mapping[str, State]) -> dict[str, Extractor]:
+    return {name: recipe.extractor(fits.get(name, {}).copy) for name, recipe in recipes.items()}
 
 
 def values_of(
-    extractors: Mapping[str, Extractor], shelf: LazyBooks
+    extractors: Mapping[str, Extractor],
+    books: Sequence[Book],
+    is_wanted: Callable[[int, str], bool] = lambda row, name: True,
+    faults: dict[int, str] | None = None,
 ) -> dict[str, list[Feature | None]]:
-    """Every book's value of every modality. The first failure is an error."""
-    ensure_all(resource for each in extractors.values() for resource in each.modality.resources())
-    values: dict[str, list[Feature | None]] = {name: [] for name in extractors}
-    with bar("Extracting", len(shelf)) as advance:
-        for start in range(0, len(shelf), _BOOKS_AT_ONCE):
-            books = shelf[start : start + _BOOKS_AT_ONCE]
-            for name, extract in extractors.items():
-                for book_id, outcome in zip(shelf.ids[start:], extract(books), strict=False):
-                    if isinstance(outcome, ReadError):
-                        raise outcome
-                    if isinstance(outcome, BaseException):
-                        raise PluginError(
-                            f"{name} failed on book {book_id}. {describe(outcome)}"
-                        ) from outcome
-                    if isinstance(outcome, Counts):  # fresh counts keep their whole book alive
-                        outcome = Counts.of_arrays(outcome.keys, outcome.counts, outcome.names)
-                    values[name].append(outcome)
-            advance(len(books))
+    """By modality, each book's value. A book's failure goes into `faults`, or else is raised."""
+    values: dict[str, list[Feature | None]] = {name: [None] * len(books) for name in extractors}
+    with bar("Extracting", len(books) * len(extractors)) as advance:
+        for row, name, value in extract_all(extractors, books, is_wanted):
+            advance(1)
+            if isinstance(value, Counts):  # fresh counts keep their whole book alive
+                value = Counts.of_arrays(value.keys, value.counts, value.names)
+            if not isinstance(value, BaseException):
+                values[name][row] = value
+            elif faults is not None and not isinstance(value, SetupError):
+                blame = "" if isinstance(value, ReadError) else f"{name} failed. "
+                faults[row] = blame + describe(value)
+            elif isinstance(value, ReadError | SetupError):
+                raise value
+            else:
+                book_id = books.ids[row] if isinstance(books, LazyBooks) else row
+                raise PluginError(f"{name} failed on book {book_id}. {describe(value)}") from value
     return values
+
+
+def prepared(
+    modalities: Mapping[str, Modality], books: Sequence[Book]
+) -> tuple[dict[str, Recipe], dict[str, State]]:
+    """Their recipes, and their corpus fits on these books. Their resources are fetched."""
+    fits = corpus_fits(modalities, books)
+    ensure_all(resource for each in modalities.values() for resource in each.resources())
+    return {name: Recipe(name, each) for name, each in modalities.items()}, fits

@@ -12,7 +12,7 @@ def limited(book: Book, max_sentences: int | None) -> Book:
     return book.opening(max_sentences) if max_sentences else book
 
 
-def open_book(source: Source, max_sentences: int | None) -> Book:
+def _opened(source: Source, max_sentences: int | None) -> Book:
     return limited(source.open(), max_sentences)
 
 
@@ -25,7 +25,7 @@ class LazyBooks(Sequence[Book]):
 
     @classmethod
     def of_sources(cls, sources: Mapping[str, Source], max_sentences: int | None = None) -> Self:
-        return cls([(id_, partial(open_book, s, max_sentences)) for id_, s in sources.items()])
+        return cls([(id_, partial(_opened, s, max_sentences)) for id_, s in sources.items()])
 
     def __len__(self) -> int:
         return len(self.ids)

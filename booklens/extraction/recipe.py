@@ -9,6 +9,7 @@ from functools import cached_property
 from typing import Any
 
 from booklens.errors import not_installed
+from booklens.extraction.extractor import Extractor
 from booklens.files import json_digest
 from booklens.plugin.encoder import State
 from booklens.plugin.modality import Modality
@@ -67,9 +68,12 @@ class Recipe:
         settings += filter(None, [self.modality.code])
         return f"{fit.name}-{json_digest(settings)[:12]}{self.fit_suffix}"
 
-    def fit_loader(self, store: Store) -> Callable[[], State] | None:
-        key = self.fit_key or ""
-        return (lambda: store.read_fit(key)["state"]) if key else None
+    def read_fit(self, store: Store) -> State:
+        """What its corpus fit learned; empty if it has none."""
+        return store.read_fit(self.fit_key)["state"] if self.fit_key else {}
+
+    def extractor(self, load_fit: Callable[[], State]) -> Extractor:
+        return Extractor(self.modality, load_fit, self.max_sentences)
 
     def with_fit_in(self, store: Store) -> Recipe:
         return replace(self, fit_digest=store.fit_digest(self.fit_key)) if self.fit_key else self

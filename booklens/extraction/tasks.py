@@ -3,11 +3,12 @@
 import json
 from contextlib import suppress
 from dataclasses import dataclass, replace
+from functools import partial
 from typing import Any
 
 from booklens.corpus.survey import Survey
 from booklens.errors import ReadError, describe
-from booklens.extraction.extractor import Extractor, SetupError
+from booklens.extraction.extractor import Extractor, SetupError, extract_all
 from booklens.extraction.fits import Provenance, content_of, sound_digest
 from booklens.extraction.lazy_books import LazyBooks, limited
 from booklens.extraction.recipe import Recipe
@@ -30,6 +31,13 @@ class Job:
 
 @dataclass(frozen=True)
 class Failure:
+    """A modality that failed on a book.
+
+    Attributes:
+        book_id: "" if it failed for every book.
+        modality, reason: its name, and the error's message.
+    """
+
     book_id: str
     modality: str
     reason: str
@@ -64,33 +72,29 @@ class ExtractTask:
     def __call__(self) -> list[Failure]:
         # Digests come first, so that a file which changes under us is left out of date.
         digests = [job.source.digests["text"] for job in self.jobs]
-        wholes = [job.source.open() for job in self.jobs]
-        by_limit = {
-            limit: [limited(book, limit) for book in wholes]
-            for limit in {recipe.max_sentences for recipe in self.recipes}
-        }
+        books, recipes = [job.source.open() for job in self.jobs], {r.name: r for r in self.recipes}
+        extractors = {name: self._extractor(recipe) for name, recipe in recipes.items()}
         entries: list[dict[str, Entry]] = [{} for _ in self.jobs]
         failures = []
-        for recipe in self.recipes:
-            books = by_limit[recipe.max_sentences]
-            wanted = [at for at, job in enumerate(self.jobs) if recipe.name in job.names]
-            outcomes = self._extractor(recipe)([books[at] for at in wanted])
-            for at, outcome in zip(wanted, outcomes, strict=True):
-                job = self.jobs[at]
-                if isinstance(outcome, BaseException):
-                    kind = SetupFailure if isinstance(outcome, SetupError) else Failure
-                    failures.append(kind(job.book_id, recipe.name, describe(outcome)))
-                    continue
-                text = books[at].shared(_text_digest) if recipe.reads_text else ""
-                attributes = {
-                    **self.attributes[recipe.name],
-                    "fingerprint": recipe.fingerprint(job.source),
-                    "text": text and f"{digests[at]}:{text}",
-                    "length": len(books[at].text) if text else 0,
-                }
-                entries[at][recipe.name] = Entry(outcome, attributes)
-        for job, whole, found in zip(self.jobs, wholes, entries, strict=True):
-            self._keep(job, whole, found)
+        for at, name, value in extract_all(
+            extractors, books, lambda at, n: n in self.jobs[at].names
+        ):
+            job, recipe = self.jobs[at], recipes[name]
+            if isinstance(value, BaseException):
+                kind = SetupFailure if isinstance(value, SetupError) else Failure
+                failures.append(kind(job.book_id, name, describe(value)))
+                continue
+            read = limited(books[at], recipe.max_sentences)
+            text = read.shared(_text_digest) if recipe.reads_text else ""
+            attributes = {
+                **self.attributes[name],
+                "fingerprint": recipe.fingerprint(job.source),
+                "text": text and f"{digests[at]}:{text}",
+                "length": len(read.text) if text else 0,
+            }
+            entries[at][name] = Entry(value, attributes)
+        for job, book, found in zip(self.jobs, books, entries, strict=True):
+            self._keep(job, book, found)
         return failures
 
     def _keep(self, job: Job, whole: Book, found: dict[str, Entry]) -> None:
@@ -104,7 +108,7 @@ class ExtractTask:
 
     def _extractor(self, recipe: Recipe) -> Extractor:
         if recipe.digest not in _extractors:
-            _extractors[recipe.digest] = Extractor(recipe.modality, recipe.fit_loader(self.store))
+            _extractors[recipe.digest] = recipe.extractor(partial(recipe.read_fit, self.store))
         return _extractors[recipe.digest]
 
     def __len__(self) -> int:
@@ -149,13 +153,13 @@ class FitTask:
             readable = {id_: s for id_, s in self.sources.items() if _text_digest(s.open())}
             if not readable:
                 return self.failed("there is no readable book outside the test split")
-            shelf = LazyBooks.of_sources(readable, self.recipe.max_sentences)
+            books = LazyBooks.of_sources(readable, self.recipe.max_sentences)
             try:
-                state = fit.fit(shelf)
+                state = fit.fit(books)
             except (Exception, SystemExit) as error:
                 return self.failed(describe(error))
-            self.store.write_fit(key, state, sorted(shelf.visited))
-            seen = frozenset(content_of(readable[book_id]) for book_id in shelf.visited)
+            self.store.write_fit(key, state, sorted(books.visited))
+            seen = frozenset(content_of(readable[book_id]) for book_id in books.visited)
             replace(self.provenance, seen=seen).keep(self.store, key)
         return []
 

@@ -1,140 +1,118 @@
-"""The labelled books of a corpus with their stored features: what a model is trained on."""
+"""Books with their features and outcomes: what a model is trained on."""
 
 from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
-from dataclasses import asdict, dataclass, replace
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 
 from booklens.arrays import Indices
-from booklens.corpus.authors import author_keys
-from booklens.corpus.groups import Grouping, Kinship
 from booklens.corpus.record import Record
-from booklens.corpus.survey import Survey
-from booklens.errors import TrainingError, counted, some
+from booklens.errors import TrainingError, counted
 from booklens.extraction.columns import Column, taken
 from booklens.extraction.recipe import Recipe
 from booklens.files import json_digest
 from booklens.plugin.encoder import Outcomes
-from booklens.targets.ratings import against_the_cut
-from booklens.targets.target import Target
-from booklens.text.overlap import Sketch
+from booklens.splits.cross_validation import Folds, drawn_folds
+from booklens.splits.groups import BookLinks, Grouping
+from booklens.targets.target import Observed, Target
 
 Values = Mapping[str, Column]
 
 FEWEST_BOOKS = 10
-FEWEST_OF_A_CLASS = 2
 
 
 @dataclass(frozen=True)
 class Dataset:
-    """Books and their features.
+    """All but the first four fields have an entry for each book.
 
     Attributes:
         inputs: the fusion's inputs, each a modality's name or several joined by "+".
         recipes, values: by modality.
-        sides: each book's class in a multitask model's second task.
-        lengths: of each book's text, in characters.
-        digests, surveys: of each book's text, if the books are a corpus's.
-        groups: a number for each book. Those that share one stay on one side of any split.
-        clusters: likewise, for books that are not independent of each other.
+        grouping: what every split of these books keeps together.
+        genres: as an input, so all "" when the genre is the outcome.
+        sides: the classes of a multitask model's second task.
+        lengths, digests: of the texts; the length is in characters.
+        groups: numbers. Books that share one stay on one side of the splits inside training.
+        clusters: likewise, for books that are not independent of each other in a score.
     """
 
-    records: Sequence[Record]
+    target: Target
     inputs: Sequence[str]
     recipes: Mapping[str, Recipe]
+    grouping: Grouping
     values: Values
-    target: Target
+    records: Sequence[Record]
+    observed: Observed
+    genres: Sequence[str]
     sides: Sequence[str]
-    lengths: Sequence[int]
+    links: BookLinks
+    lengths: Sequence[int] = ()
     digests: Sequence[str] = ()
-    surveys: Sequence[Survey] = ()
     groups: Indices | None = None
     clusters: Indices | None = None
+
+    @classmethod
+    def in_memory(
+        cls,
+        target: Target,
+        records: Sequence[Record],
+        observed: Observed,
+        recipes: Mapping[str, Recipe],
+        values: Values,
+        inputs: Sequence[str] = (),
+        links: BookLinks | None = None,
+    ) -> Dataset:
+        """For books of no corpus. `loading.dataset` builds a corpus's."""
+        genres, links = [r.genre for r in records], links or BookLinks([()] * len(records))
+        about = target, inputs or list(values), recipes, Grouping(), values
+        groups = links.enough_groups(Grouping())
+        return cls(*about, records, observed, genres, genres, links, groups=groups)
 
     def __len__(self) -> int:
         return len(self.records)
 
     def take(self, rows: Indices) -> Dataset:
-        values = {name: taken(column, rows) for name, column in self.values.items()}
         columns: dict[str, Any] = {
             name: column[rows] if isinstance(column, np.ndarray) else [column[row] for row in rows]
-            for name in ("records", "sides", "lengths", "digests", "surveys", "groups", "clusters")
+            for name in ("records", "genres", "sides", "lengths", "digests", "groups", "clusters")
             if (column := getattr(self, name)) is not None and len(column)
         }
-        return replace(self, values=values, **columns)
-
-    def grouped(self, grouping: Grouping) -> Dataset:
-        """With its groups and clusters. An author's books are alike however they are split."""
-        kinship = self.kinship
-        groups, clusters = kinship.enough_groups(grouping), kinship.enough_groups(Grouping())
-        return replace(self, groups=groups, clusters=clusters)
+        values = {name: taken(column, rows) for name, column in self.values.items()}
+        observed, links = self.observed.take(rows), self.links.take(rows)
+        return replace(self, values=values, observed=observed, links=links, **columns)
 
     def fingerprint(self) -> str:
         """A digest of all that a model could learn or keep from these books."""
-        books = [
-            [r.id, r.label, r.rating, r.genre, r.split, r.is_test, r.source.digests]
-            for r in self.records
-        ]
+        books = [[r.id, r.split, r.is_test, r.source.digests] for r in self.records]
+        arrays = self.observed.labels, self.observed.ratings, self.groups, self.clusters
+        columns = [self.genres, self.sides, *(str(np.asarray(each).tolist()) for each in arrays)]
         recipes = {name: recipe.digest for name, recipe in self.recipes.items()}
-        groups = [each if each is None else each.tolist() for each in (self.groups, self.clusters)]
-        return json_digest([books, self.sides, groups, self.inputs, recipes, asdict(self.target)])
+        return json_digest([books, columns, self.inputs, recipes, self.target.as_state()])
 
-    def split(self) -> tuple[Dataset, Dataset]:
+    def test_split(self) -> tuple[Indices, Indices]:
         """The training books, and the test books."""
         is_test = np.array([record.is_test for record in self.records])
-        return self.take(np.flatnonzero(~is_test)), self.take(np.flatnonzero(is_test))
+        return np.flatnonzero(~is_test), np.flatnonzero(is_test)
+
+    def folds(self, count: int | None = None, repeats: int = 1, seed: int = 0) -> Folds:
+        strata = self.outcomes().strata
+        return drawn_folds(
+            strata, self.links, self.grouping, self.can_train_on, count, repeats, seed
+        )
 
     @property
     def ids(self) -> list[str]:
         return [record.id for record in self.records]
 
-    @property
-    def labels(self) -> Indices:
-        return np.array([record.label for record in self.records], np.int64)
-
-    @property
-    def genres(self) -> list[str]:
-        return [record.genre for record in self.records]
-
-    @property
-    def kinship(self) -> Kinship:
-        return Kinship(self.records, self.surveys)
-
-    @property
-    def sketches(self) -> list[Sketch]:
-        return [survey.sketch for survey in self.surveys]
-
-    @property
-    def author_keys(self) -> list[tuple[str, ...]]:
-        return [author_keys(survey.author) for survey in self.surveys] or [()] * len(self)
-
-    @property
-    def authors(self) -> list[str]:
-        """One spelling of each book's first author, or ""."""
-        return [keys[0] if keys else "" for keys in self.author_keys]
-
-    @property
-    def ratings(self) -> NDArray[np.float64]:
-        return np.array([record.rating for record in self.records], np.float64)
-
-    @property
-    def class_count(self) -> int:
-        return len(self.target.class_names)
-
     def outcomes(self) -> Outcomes:
-        """Genres are numbered alphabetically. A rating counts only if the label is a cut of it."""
-        names, genres = np.unique(self.genres, return_inverse=True)
-        labels, ratings = self.labels, self.ratings
-        ratings[against_the_cut(labels, ratings)] = np.nan
-        sides = np.unique(self.sides, return_inverse=True)[1]
-        return Outcomes(labels, ratings, genres, sides, len(names), self.class_count, self.groups)
+        return self.target.outcomes(self.observed, self.genres, self.sides, self.groups)
 
     def can_train_on(self, rows: Indices) -> bool:
-        return len(rows) >= FEWEST_BOOKS and _has_two_classes(self.labels[rows])
+        is_enough = len(rows) >= FEWEST_BOOKS
+        return is_enough and not self.target.why_untrainable(self.observed.take(rows))
 
     def check_can_train(self) -> None:
         if len(self) < FEWEST_BOOKS:
@@ -142,16 +120,5 @@ class Dataset:
                 f"Too few books: {counted(len(self), 'labelled book')} to train on, and at least "
                 f"{FEWEST_BOOKS} are needed. Add books, or give more of them a label or a rating."
             )
-        if not _has_two_classes(self.labels):
-            sizes = np.bincount(self.labels, minlength=self.class_count)
-            found = some(
-                (f"{n} {name!r}" for name, n in zip(self.target.class_names, sizes, strict=True)), 8
-            )
-            raise TrainingError(
-                f"The training books are {found}. A model needs two classes, with at least "
-                f"{FEWEST_OF_A_CLASS} books in each: check the labels, or the threshold."
-            )
-
-
-def _has_two_classes(labels: Indices) -> bool:
-    return bool((np.bincount(labels) >= FEWEST_OF_A_CLASS).sum() >= 2)
+        if why := self.target.why_untrainable(self.observed):
+            raise TrainingError(why)

@@ -6,8 +6,10 @@ from collections import Counter
 from collections.abc import Mapping, Sequence
 from typing import Any
 
+import numpy as np
+
 from booklens.arrays import evenly_spaced
-from booklens.errors import TrainingError, missing_package
+from booklens.errors import TrainingError, UsageError, missing_package
 from booklens.extraction.columns import are_many, taken
 from booklens.files import json_digest
 from booklens.fusion.dataset import Dataset
@@ -20,11 +22,13 @@ from booklens.fusion.encoding import (
     kind_of,
     present_in,
 )
-from booklens.fusion.model import Model
+from booklens.fusion.pipeline import Pipeline
 from booklens.fusion.solvers.gram import mean_row
 from booklens.libraries import lacking
 from booklens.plugin.method import Input, Method, Prediction
+from booklens.plugin.registry import registry
 from booklens.progress import bar, notes
+from booklens.targets.target import Target
 
 EncoderOptions = Mapping[str, Mapping[str, object]]
 
@@ -32,22 +36,39 @@ _FEWEST_BOOKS = 3
 _BOOKS_TO_FIT_ON = 4_000  # of many, so that neither memory nor the vocabulary grows with them
 
 
+def check_serves(method: Method, target: Target) -> None:
+    if target.kind not in method.targets:
+        installed = registry().methods
+        able = [
+            name for name in installed.offers if target.kind in installed.offers[name][0][0].targets
+        ]
+        raise UsageError(
+            f"{method.name} cannot predict {target}, which is a {target.kind} outcome. "
+            f"These methods can: {', '.join(able)}."
+        )
+
+
 class Fitter:
-    """Holds the encodings of the training books, and of the `held_out` books, for all methods."""
+    """Caches the encoded training books, and the `held_out` ones, for all methods."""
 
     def __init__(
-        self, train: Dataset, held_out: Dataset, options: EncoderOptions, seed: int
+        self,
+        train: Dataset,
+        held_out: Dataset | None = None,
+        options: EncoderOptions | None = None,
+        seed: int = 0,
     ) -> None:
         train.check_can_train()
-        self.train, self.held_out = train, held_out
-        self.options, self.seed = options, seed
+        self.train, self.held_out = train, held_out or train.take(np.arange(0))
+        self.options, self.seed = options or {}, seed
         self._fitted: dict[str, tuple[Encoded, Input] | None] = {}
         self._kinds: dict[str, str] = {}
         self._joined: dict[tuple[Encoded, ...], Input] = {}
         self._held_out: dict[Encoded, Input] = {}
 
-    def fit(self, method: Method, inputs: Sequence[str] | None = None) -> Model:
+    def fit(self, method: Method, inputs: Sequence[str] | None = None) -> Pipeline:
         """A model over `inputs`, by default all that the dataset has."""
+        check_serves(method, self.train.target)
         wanted = {key: key.split("+") for key in inputs or self.train.inputs}
         names = dict.fromkeys(name for names in wanted.values() for name in names)
         found = {name: each for name in names if (each := self._encoded(name, method))}
@@ -65,14 +86,14 @@ class Fitter:
             method.fit(rows, self.train.outcomes(), self.seed)
         recipes = {name: self.train.recipes[name] for name in parts}
         genres = dict(sorted(Counter(self.train.genres).items()))
-        return Model(method, encoding, recipes, genres, self.train.target, self.train.ids)
+        return Pipeline(method, encoding, recipes, genres, self.train.target, self.train.ids)
 
-    def encoded(self, model: Model) -> dict[str, Input]:
+    def encoded(self, model: Pipeline) -> dict[str, Input]:
         """The training books as a model that was fitted here has them, by modality."""
         rows = dict(filter(None, self._fitted.values()))
         return {name: rows[part] for name, part in model.encoding.parts.items()}
 
-    def predict(self, model: Model) -> Prediction:
+    def predict(self, model: Pipeline) -> Prediction:
         """What a model that was fitted here says of the held-out books."""
         for name, part in model.encoding.parts.items():
             if part not in self._held_out:
@@ -108,7 +129,8 @@ class Fitter:
         if absent := lacking(encoder.libraries):
             notes.warning(f"{name} is left out: its encoder cannot run. {missing_package(*absent)}")
             return None
-        encoder = encoder.configured(self.options.get(name, {}))
+        given = self.options.get(name, {})  # for whichever encoder of it has them
+        encoder = encoder.configured({key: given[key] for key in given.keys() & encoder.options})
         is_own = method.encoder() is not None
         key = json_digest([name, encoder.name, encoder.options, is_own and encoder.uses_labels])
         if key not in self._fitted:

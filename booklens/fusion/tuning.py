@@ -8,7 +8,6 @@ import numpy as np
 from booklens.fusion.fitting import Fitter
 from booklens.plugin.method import Method
 from booklens.progress import bar, notes
-from booklens.scoring.metrics import log_loss
 from booklens.splits.folds import splits
 
 TRIALS = 25  # as the 2017 paper drew for its GRU
@@ -35,6 +34,6 @@ def tuned(method: Method, fitter: Fitter, inputs: Sequence[str] | None = None) -
     with bar(f"Tuning {method.name}", len(trials)) as advance:
         for options in trials:
             prediction = inner.predict(inner.fit(method.configured(options | once), inputs))
-            losses.append(log_loss(inner.held_out.labels, prediction.probability))
+            losses.append(books.target.loss(inner.held_out.observed, prediction))
             advance(1)
     return method.configured(trials[int(np.argmin(losses))])

@@ -5,6 +5,8 @@ from collections.abc import Collection
 from difflib import get_close_matches
 
 from booklens.corpus.record import plain_name
+from booklens.errors import unknown
+from booklens.progress import notes
 
 _SYNONYMS = (
     "science fiction, sci fi, scifi, sf, speculative fiction",
@@ -46,3 +48,17 @@ def genre_named(name: str, known: Collection[str]) -> str | None:
     near = near or [key for key in spellings if len(wanted) >= 4 and key.startswith(wanted)]
     meant = {spellings[key] for key in near}
     return meant.pop() if len(meant) == 1 else None
+
+
+def known_genre(known: Collection[str], typed: str | None) -> str | None:
+    """One of a model's genres, or None if it is to be inferred."""
+    if list(known) == [""]:
+        if typed:
+            notes.warning("The model was trained without genres, so the genre changes nothing.")
+        return ""
+    if not (typed and typed.strip()):
+        return None
+    if (genre := genre_named(typed, known)) is not None:
+        return genre
+    hint = f"The model knows: {', '.join(filter(None, known))}. Without --genre it infers one."
+    raise unknown("genre", typed, known, hint)

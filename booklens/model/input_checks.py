@@ -63,7 +63,7 @@ def _unrepeated_words(book: Book) -> int:
 
 @dataclass(frozen=True)
 class InputChecks:
-    """What a model asks of a text. It never asks what its own training books did not give."""
+    """The checks that a text must pass: only those that the training books passed."""
 
     fewest_words: int
     checks: Sequence[str]

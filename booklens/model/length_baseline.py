@@ -1,6 +1,6 @@
-"""The typical training book of a given length, and how far books lie from it.
+"""The expected encoding of a book of a given length, and how far books lie from it.
 
-A book's length colours all its counts, so books are compared with what is typical at their own.
+Length affects all of a book's counts, so books are compared with what is typical at their own.
 """
 
 from collections.abc import Mapping, Sequence
@@ -24,7 +24,7 @@ class LengthBaseline:
         log_lengths: the mean, the spread, the least and the greatest.
         mean_terms: the quadratic's three terms, averaged over the training books.
         rows: by modality, features by terms.
-        far: by modality, the distance from the typical row at which a book is a stranger.
+        far: by modality, the distance from the typical row at which a book is an outlier.
     """
 
     log_lengths: Sequence[float]
@@ -39,14 +39,16 @@ class LengthBaseline:
         logs = np.log(np.maximum(lengths, 1))
         about = [logs.mean(), max(logs.std(), 0.1), logs.min(), logs.max()]
         terms = _terms(about, lengths)
-        typical = cls(about, terms.mean(0).tolist(), {}, {})
+        baseline = cls(about, terms.mean(0).tolist(), {}, {})
         for name, each in encoded.items():
             own = terms[each.present] * (1, name in textual, name in textual)
             fit = np.linalg.solve(own.T @ own + np.diag([1e-9, 1, 1]), own.T)
-            typical.rows[name] = mapped_back(each.values, fit.T)
-            distances = typical.distances(name, each, lengths)[each.present]
-            typical.far[name] = _FAR_MARGIN * float(np.quantile(distances, 0.99)) if len(own) else 0
-        return typical
+            baseline.rows[name] = mapped_back(each.values, fit.T)
+            distances = baseline.distances(name, each, lengths)[each.present]
+            baseline.far[name] = (
+                _FAR_MARGIN * float(np.quantile(distances, 0.99)) if len(own) else 0
+            )
+        return baseline
 
     def terms(self, lengths: Sequence[int]) -> Floats:
         return _terms(self.log_lengths, lengths)

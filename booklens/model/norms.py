@@ -51,14 +51,18 @@ class Norms:
         genres = np.array(books.genres)
         groups = {genre: genres == genre for genre in books.genres} | {"": genres == genres}
         measures, words, values = {}, {}, cache(lambda name: list(books.values[name]))
-        for measure in () if books.target.genres else registry().report_parts_of(Measure):
+        for measure in (
+            () if books.target.kind == "multiclass" else registry().report_parts_of(Measure)
+        ):
             if name := _stored_as(books, measure.modality):
                 column = np.array([measured(measure, value) for value in values(name)])
                 measures[f"{measure.modality}/{measure.feature}"] = {
                     genre: [np.percentile(each, PERCENTILES) for each in classes]
                     for genre, rows in groups.items()
                     for known in [rows & np.isfinite(column)]
-                    for classes in [[column[known & (books.labels == label)] for label in (0, 1)]]
+                    for classes in [
+                        [column[known & (books.observed.labels == label)] for label in (0, 1)]
+                    ]
                     if min(map(len, classes)) >= FEWEST_FOR_NORMS
                 }
         for source in registry().report_parts_of(WordCounts):

@@ -1,21 +1,22 @@
 """A model as one file. Its parts are rebuilt by their registered names, never from code."""
 
-from dataclasses import asdict, replace
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
 from booklens.errors import StoreError, UsageError, not_installed
 from booklens.extraction.recipe import Recipe
 from booklens.fusion.encoding import Encoded, Encoding, encoder_for
-from booklens.fusion.model import Model
-from booklens.fusion.training_books import TrainingBooks
+from booklens.model.model import Model
+from booklens.model.statistics import TrainingStatistics
+from booklens.model.training_books import TrainingBooks
 from booklens.plugin.encoder import Encoder
 from booklens.plugin.method import Method
 from booklens.plugin.registry import registry
 from booklens.progress import notes
 from booklens.store import hdf5
 from booklens.store.states import read_state, write_state
-from booklens.targets.target import Target
+from booklens.targets.choice import target_from_state
 from booklens.text import TEXT_VERSION
 
 _REMEDY = "Train the model again with 'booklens fuse'."
@@ -52,12 +53,12 @@ def save_model(model: Model, path: Path) -> None:
         "text_version": TEXT_VERSION,
         "method": {**_described(model.method), "package": package},
         "genres": model.genres,
-        "target": asdict(model.target),
+        "target": model.target.as_state(),
         "trained_on": model.trained_on,
         "training_books": model.training_books and model.training_books.as_state(),
         "inputs": model.encoding.inputs,
         "modalities": modalities,
-        "profile": model.profile,
+        "profile": model.profile and model.profile.as_state(),
         "has_receipt": True,
     }
     write_state(path, "model", description)
@@ -98,10 +99,15 @@ def load_model(path: str | Path | None = None) -> Model:
         parts[name] = Encoded(encoder, about["kind"], about["width"], about["mean"])
         if about["corpus_fit"] is not None:
             fits[name] = about["corpus_fit"]
-    encoding, target = Encoding(saved["inputs"], parts), Target(**saved["target"])
-    trained = saved["genres"], target, saved["trained_on"], fits, saved.get("profile")
+    encoding, target = Encoding(saved["inputs"], parts), target_from_state(saved["target"])
+    profile = TrainingStatistics.from_state(state) if (state := saved.get("profile")) else None
+    trained = saved["genres"], target, saved["trained_on"], fits, profile
     books = TrainingBooks.from_state(state) if (state := saved.get("training_books")) else None
     return Model(method, encoding, recipes, *trained, name=str(path), training_books=books)
+
+
+def model_of(model: Model | str | Path | None) -> Model:
+    return model if isinstance(model, Model) else load_model(model)
 
 
 def _restored(path: Path, blank: Any, about: dict[str, Any]) -> Any:

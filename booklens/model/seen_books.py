@@ -10,39 +10,55 @@ from numpy.typing import NDArray
 
 from booklens.arrays import Indices
 from booklens.corpus.authors import author_keys
-from booklens.corpus.groups import Grouping
-from booklens.errors import TrainingError
+from booklens.corpus.corpus import Corpus
+from booklens.errors import StoreError, TrainingError
 from booklens.evaluation.authorship import Authors, Authorship
-from booklens.evaluation.cross_validation import with_baselines
-from booklens.evaluation.design import drawn_folds
-from booklens.evaluation.holdout import held_out
-from booklens.evaluation.results import HeldOut
-from booklens.fusion.dataset import Dataset
-from booklens.fusion.model import Model
-from booklens.model.statistics import TrainingStatistics
+from booklens.evaluation.held_out import HeldOut, held_out, held_out_in_turn
+from booklens.fusion.dataset import FEWEST_BOOKS, Dataset
+from booklens.loading.dataset import load_dataset
+from booklens.loading.stored_inputs import stored_inputs
+from booklens.model.model import Model
 from booklens.plugin.method import Input
+from booklens.store.store import Store
+from booklens.targets.choice import labelled
 from booklens.text.overlap import sharing_text
 
 _NEARLY_ALL = 0.9  # of the training books; baselines fitted on fewer would be too easy to beat
-_SAME_PLACE = 0.01  # on the atlas, whose axes have a spread of about 1
+_SAME_PLACE = 0.01  # in the PCA index, whose axes have a spread of about 1
+
+
+def books_for(model: Model, corpus: Corpus, store: Store) -> Dataset:
+    """A corpus's labelled books, with the model's outcome and stored features that it can use."""
+    records = labelled(corpus.records, model.target.column)
+    if len(records) < FEWEST_BOOKS:
+        raise TrainingError(f"An explanation needs at least {FEWEST_BOOKS} labelled books.")
+    stored = stored_inputs(corpus, store, records, list(model.recipes))
+    for name, recipe in stored.recipes.items():
+        if recipe.digest != model.recipes[name].digest:
+            raise StoreError(
+                f"The store's {name} was made with other options, or another corpus fit, than the "
+                "model's. Train the model again with 'booklens fuse'."
+            )
+    data = load_dataset(corpus, stored, model.target)
+    return replace(data, values={n: data.values.get(n, [None] * len(data)) for n in model.recipes})
 
 
 @dataclass(frozen=True)
-class Familiarity:
-    """Rows of a dataset. A book that only shares text with a training book is in neither."""
+class SeenBooks:
+    """Indices into a dataset. A book that only shares text with a training book is in neither."""
 
     trained: Indices
     unseen: Indices
 
     @classmethod
-    def of(cls, model: Model, books: Dataset, encoded: Mapping[str, Input]) -> Familiarity:
+    def of(cls, model: Model, books: Dataset, encoded: Mapping[str, Input]) -> SeenBooks:
         if known := model.training_books:
             is_trained, sketches = np.isin(books.digests, known.digests), list(known.sketches)
         else:
             is_trained, sketches = _in_profile(model, books, encoded), []
         trained = np.flatnonzero(is_trained)
-        sketches += books.take(trained).sketches  # whole, where the model has only a part
-        seen = np.array([*trained, *sharing_text(books.sketches, sketches)], np.int64)
+        sketches += books.take(trained).links.sketches  # whole, where the model has only a part
+        seen = np.array([*trained, *sharing_text(books.links.sketches, sketches)], np.int64)
         return cls(trained, np.setdiff1d(np.arange(len(books)), seen))
 
     def has_training_set(self, model: Model) -> bool:
@@ -60,24 +76,25 @@ class Familiarity:
                 found = self._cross_validated(books)
             except TrainingError:
                 return None
-        authors = _training_authors(model) or train.author_keys
-        return replace(found, authorship=Authorship.of([(authors, unseen.author_keys)]))
+        authors = _training_authors(model) or train.links.authors
+        return replace(found, authorship=Authorship.of([(authors, unseen.links.authors)]))
 
     def _cross_validated(self, books: Dataset) -> HeldOut:
         """Each book's baselines are fitted on other books of this corpus."""
-        folds = drawn_folds(books, None, 1, Grouping(), seed=0)
-        return with_baselines(books, list(folds.rounds(books)), folds.assignment).among(self.unseen)
+        folds = books.folds()
+        rounds = list(folds.rounds(books.ids, books.links))
+        return held_out_in_turn(books, rounds, folds.assignment).among(self.unseen)
 
 
 def _in_profile(model: Model, books: Dataset, encoded: Mapping[str, Input]) -> NDArray[np.bool_]:
     """For a model without `training_books`: its profile has their lengths and places."""
     has_id = np.isin(books.ids, model.trained_on)
-    if (profile := TrainingStatistics.of(model)) is None:
+    if (profile := model.profile) is None:
         return has_id
-    lengths = np.array([book["length"] for book in profile.books])
-    places = profile.atlas.place(encoded, profile.typical, books.lengths)
+    lengths = np.array([book.length for book in profile.books])
+    places = profile.coordinates(encoded, books.lengths)
     is_same = [
-        (np.abs(profile.atlas.places[lengths == length] - place).max(1) < _SAME_PLACE).any()
+        (np.abs(profile.pca_index.places[lengths == length] - place).max(1) < _SAME_PLACE).any()
         for place, length in zip(places, books.lengths, strict=True)
     ]
     if len(lengths) == len(model.trained_on):  # another corpus may use the same ids
@@ -89,6 +106,6 @@ def _in_profile(model: Model, books: Dataset, encoded: Mapping[str, Input]) -> N
 def _training_authors(model: Model) -> Authors:
     if model.training_books:
         return model.training_books.authors
-    catalogue = model.profile["books"] if model.profile else []
+    catalogue = model.profile.books if model.profile else []
     is_whole = len(catalogue) == len(model.trained_on)
-    return [author_keys(book["author"]) for book in catalogue] if is_whole else []
+    return [author_keys(book.author) for book in catalogue] if is_whole else []

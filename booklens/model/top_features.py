@@ -1,22 +1,20 @@
-"""The counted features that tell most for and against a book, in any method's eyes."""
+"""Feature importance for any method: the counted features that go most with its score."""
 
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 
 import numpy as np
-import scipy
 
-from booklens.arrays import Array
-from booklens.extraction.extractor import Extractor
+from booklens.arrays import Floats
 from booklens.extraction.lazy_books import LazyBooks
 from booklens.extraction.tabulating import feature_names
 from booklens.fusion.dataset import Dataset
-from booklens.fusion.model import Model
+from booklens.fusion.pipeline import Pipeline
 from booklens.fusion.solvers.gram import mapped_back
+from booklens.plugin.encoder import State
 from booklens.plugin.method import Input
-from booklens.text.ngrams import Keys
 
-_TELLING = 15
+_SHOWN = 15
 
 
 @dataclass(frozen=True)
@@ -27,10 +25,15 @@ class TopFeatures:
 
 
 def top_features(
-    model: Model, books: Dataset, encoded: Mapping[str, Input], probability: Array
+    model: Pipeline,
+    fits: Mapping[str, State],
+    books: Dataset,
+    encoded: Mapping[str, Input],
+    score: Floats,
 ) -> Iterator[TopFeatures]:
-    """The features that go most with a high and a low score, at a given genre and length."""
-    score = scipy.special.logit(probability.clip(1e-4, 1 - 1e-4))
+    """The features that covary most with the score, once genre and length are taken out."""
+    longest_first = books.take(np.argsort(books.lengths)[::-1])  # so that few need be read
+    sources = {record.id: record.source for record in longest_first.records}
     genres = np.equal.outer(books.genres, sorted(set(books.genres)))
     for name, part in model.encoding.parts.items():
         if part.kind != "counts" or part.keys is None:
@@ -42,15 +45,10 @@ def top_features(
         own = score[present] - known @ np.linalg.lstsq(known, score[present])[0]
         covariance = mapped_back(rows, own)
         order = np.argsort(covariance)
-        rising, falling = order[::-1][:_TELLING], order[:_TELLING]
+        rising, falling = order[::-1][:_SHOWN], order[:_SHOWN]
         rising, falling = rising[covariance[rising] > 0], falling[covariance[falling] < 0]
-        names = _feature_names(model, books, name, part.keys[np.append(rising, falling)])
+        recipe, keys = model.recipes[name], part.keys[np.append(rising, falling)]
+        texts = LazyBooks.of_sources(sources, recipe.max_sentences)
+        extract = recipe.extractor(fits.get(name, {}).copy)
+        names = feature_names(keys, longest_first.values[name], texts, extract)
         yield TopFeatures(name, names[: len(rising)], names[len(rising) :])
-
-
-def _feature_names(model: Model, books: Dataset, name: str, keys: Keys) -> list[str]:
-    longest_first = books.take(np.argsort(books.lengths)[::-1])  # so that few need be read
-    recipe, sources = model.recipes[name], {r.id: r.source for r in longest_first.records}
-    extract = Extractor(recipe.modality, model.corpus_fits.get(name, {}).copy)
-    shelf = LazyBooks.of_sources(sources, recipe.max_sentences)
-    return feature_names(keys, longest_first.values[name], shelf, extract)

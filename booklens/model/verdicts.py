@@ -1,70 +1,42 @@
-"""What a model says of books, one by one and as a ranked table."""
+"""What a model says of several books, as a ranked table."""
 
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass, field
+from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from booklens.display import Displayed, TextTable
-from booklens.fusion.model import Model
+from booklens.files import write_csv
+from booklens.model.model import Model
+from booklens.model.verdict import Verdict
 
 if TYPE_CHECKING:
     import pandas as pd
 
 
-@dataclass(frozen=True)
-class Verdict:
-    """What a model says of one file. For a book that it cannot judge there is only a `reason`.
-
-    A model of the genre predicts a genre's name, and gives that genre's probability.
+class Verdicts(Displayed, list[Verdict]):
+    """A list of verdicts in the order of their books, which shows itself ranked.
 
     Attributes:
-        rating_interval: where 95 in 100 such books' ratings fall.
-        genre: the one given or, if `genre_inferred`, the likeliest.
-        genre_probabilities: if no genre was given, the weights with which the genres are averaged.
-        base_rate: the share of the genre's training books that had the outcome.
-        flags: reasons to trust the numbers less.
+        model: the one that gave them.
     """
-
-    path: str
-    probability: float | None = None
-    predicted: int | str | None = None
-    rating: float | None = None
-    rating_interval: list[float] | None = None
-    genre: str | None = None
-    genre_inferred: bool = False
-    genre_probabilities: dict[str, float] | None = None
-    base_rate: float | None = None
-    flags: list[str] = field(default_factory=list)
-    reason: str | None = None
-
-
-class Verdicts(Displayed, list[Verdict]):
-    """A list of verdicts in the order of their books, which shows itself ranked."""
 
     def __init__(self, verdicts: Iterable[Verdict], model: Model) -> None:
         super().__init__(verdicts)
         self.model = model
 
     def _ranked(self) -> list[Verdict]:
-        return sorted(self, key=lambda each: 1 if each.probability is None else -each.probability)
+        key, judged = self.model.target.rank_key, [each for each in self if not each.reason]
+        return sorted(judged, key=lambda each: -key(vars(each)))
 
     def rows(self) -> Iterator[dict[str, Any]]:
-        """Flat records, the likeliest book first."""
-        for rank, verdict in enumerate(self._ranked(), 1):
-            ends = zip(
-                ("rating_low", "rating_high"), verdict.rating_interval or (None, None), strict=True
-            )
+        """Flat records, the likeliest or highest book first."""
+        refused = [(None, each) for each in self if each.reason]
+        for rank, verdict in [*enumerate(self._ranked(), 1), *refused]:
             yield {
-                "rank": None if verdict.reason else rank,
-                **{
-                    name: getattr(verdict, name)
-                    for name in ("path", "probability", "predicted", "rating")
-                },
-                **dict(ends),
-                **{
-                    name: getattr(verdict, name)
-                    for name in ("genre", "genre_inferred", "base_rate")
-                },
+                "rank": rank,
+                "path": verdict.path,
+                **self.model.target.columns(vars(verdict)),
+                **{name: vars(verdict)[name] for name in ("genre", "genre_inferred", "base_rate")},
                 "flags": " ".join(verdict.flags),
                 "reason": verdict.reason,
                 "model": self.model.name,
@@ -77,7 +49,7 @@ class Verdicts(Displayed, list[Verdict]):
         return pd.DataFrame(self.rows())
 
     def shown(self) -> list[TextTable | str]:
-        model, judged = self.model, [each for each in self._ranked() if not each.reason]
+        model, judged = self.model, self._ranked()
         parts: list[TextTable | str] = [
             f"Model: {model.name} ({model.method.name} over {', '.join(model.plugins)})",
             *filter(None, [model.about]),
@@ -98,19 +70,18 @@ class Verdicts(Displayed, list[Verdict]):
         return parts + [f"Not judged: {each.path}. {each.reason}" for each in self if each.reason]
 
     def _cells(self, verdict: Verdict) -> dict[str, str]:
-        said, genre = verdict.predicted, verdict.genre or ""
-        rating = "" if verdict.rating is None else f"{verdict.rating:.2f}"
-        if verdict.rating_interval:
-            rating += " (95%: {:.2f} to {:.2f})".format(*verdict.rating_interval)
+        genre = verdict.genre or ""
         if verdict.genre_inferred and verdict.genre_probabilities:
             genre += f" (inferred, {max(verdict.genre_probabilities.values()):.0%})"
-        return {
-            "book": verdict.path,
-            "probability": f"{verdict.probability:.2f}",
-            "predicted": self.model.target.class_names[said]
-            if isinstance(said, int)
-            else str(said),
-            "rating": rating,
-            "genre": genre,
-            "base rate": "" if verdict.base_rate is None else f"{verdict.base_rate:.2f}",
-        }
+        return {"book": verdict.path, **self.model.target.cells(vars(verdict)), "genre": genre}
+
+
+def write_ranking(path: Path, verdicts: Verdicts) -> None:
+    rows = list(verdicts.rows())
+    write_csv(path, list(rows[0]), (list(map(_rounded, row.values())) for row in rows))
+
+
+def _rounded(cell: object) -> object:
+    if not isinstance(cell, float):
+        return cell
+    return round(cell, 4) if abs(cell) >= 0.01 else float(f"{cell:.3g}")

@@ -7,24 +7,24 @@ from typing import Any
 import numpy as np
 
 from booklens.assessment.assessment import Assessment
-from booklens.model.judge import Judge
+from booklens.model.model import Model
 from booklens.pages import drawing, wording
 from booklens.pages.rendering import write_page
 
 _PASSAGES_SHOWN = 2
 
 
-def write_book_page(path: Path, judge: Judge, new: Assessment, old: Assessment | None) -> None:
+def write_book_page(path: Path, model: Model, new: Assessment, old: Assessment | None) -> None:
     write_page(
         path,
         "report.html",
-        model=judge.model,
-        model_name=Path(judge.model.name).name,  # its folder is no business of the page's readers
-        profile=judge.profile,
+        model=model,
+        model_name=Path(model.name).name,  # its folder is no business of the page's readers
+        profile=model.profile,
         new=new,
         old=old,
         verdict=new.verdict,
-        outcome=wording.Outcome.of(judge.model.target, new.verdict),
+        outcome=wording.Outcome.of(model.target, new.verdict),
         word_count=int(new.book.tokens.is_word.sum()),
         pushes=_pushes(new),
         changes=old and _changes(new, old),

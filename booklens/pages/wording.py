@@ -7,7 +7,7 @@ import numpy as np
 
 from booklens.assessment.assessment import Curve, Standing
 from booklens.assessment.course import Sections
-from booklens.model.verdicts import Verdict
+from booklens.model.verdict import Verdict
 from booklens.targets.target import Target
 
 _ODDS = {
@@ -37,11 +37,11 @@ class Outcome:
 
     @classmethod
     def of(cls, target: Target, verdict: Verdict) -> "Outcome":
-        if target.column == "label":
+        if getattr(target, "is_liking", False):
             return cls("be liked", "were liked", ("less liked books", "liked books"), "rating")
-        if target.genres:
+        if isinstance(verdict.predicted, str):
             return cls(f"be “{verdict.predicted}”", f"were “{verdict.predicted}”", ("", ""), "")
-        no, yes = (f"“{name}”" for name in target.class_names)
+        no, yes = (f"“{name}”" for name in getattr(target, "class_names", "ab"))
         return cls(
             f"have {yes}", f"had {yes}", (f"books with {no}", f"books with {yes}"), target.column
         )

@@ -1,167 +1,235 @@
-"""What a model predicts: liking, the genre, or an outcome of the user's own."""
+"""What a model predicts. Code outside this package calls a `Target`, and never asks its kind."""
 
 from __future__ import annotations
 
-import re
-from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from abc import ABC, abstractmethod
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any, ClassVar
 
 import numpy as np
 
-from booklens.arrays import Array
-from booklens.corpus.cells import is_blank, label_of
-from booklens.corpus.columns import Columns, cells_in, values_in
-from booklens.corpus.numerals import AmbiguityError, Numeral, read_among
-from booklens.corpus.record import LIKED_FROM, Record
-from booklens.errors import TrainingError, UsageError, unknown
-from booklens.scoring.metrics import decide
+from booklens.arrays import Array, Floats, Indices
+from booklens.corpus.record import Record
+from booklens.display import TextTable
+from booklens.plugin.encoder import Outcomes, State
+from booklens.plugin.method import Prediction
+from booklens.scoring.intervals import Measured
+from booklens.scoring.sample import Sample
 
-_TOP = re.compile(r"top ?: ?(.+%)")
+Answer = Mapping[str, Any]
+"""One book's prediction as users see it, under the names of `Verdict`'s fields."""
+
+_TITLES = {
+    "weighted_f1": "weighted F1",
+    "macro_f1": "macro F1",
+    "auc": "AUC",
+    "average_precision": "average precision",
+    "spearman": "Spearman",
+    "r2": "R²",
+    "mse": "MSE",
+}
 
 
 @dataclass(frozen=True)
-class Target:
-    """An outcome's column, and how its cells become classes.
+class Observed:
+    """The true outcomes of some books.
 
     Attributes:
-        cut: for a numeric column, the least value of class 1.
-        genres: for the genre as target, the classes in order.
+        labels: class numbers. In a regression, 1 for the upper half.
+        ratings: the numbers in the user's units, or NaN.
+        values: as a predictions file has them: 0 or 1, a class's name, or the number.
     """
 
-    column: str = "label"
-    cut: float | None = None
-    genres: Sequence[str] = ()
+    labels: Indices
+    ratings: Array
+    values: Array
 
-    @classmethod
-    def learned(cls, column: str, threshold: str | float | None, train: Sequence[Record]) -> Target:
-        """The target, with its classes or its cut worked out on the training books."""
-        if column in ("label", "genre") and threshold is not None:
-            raise UsageError("--threshold cuts a number. Name a numeric column with --target.")
-        if column == "label":
-            return cls()
-        role = Columns.of(train).role(column)
-        if threshold is None and column != "genre":
-            if all(label_of(cell) is not None for cell in cells_in(train, column)):
-                return cls(column)
-            threshold = LIKED_FROM if role == "rating" else None
-        if threshold is None and role == "genre":
-            return cls("genre", genres=sorted({record.genre for record in train}))
-        numbers = _numbers(train, column)
-        if threshold is None:
-            raise UsageError(
-                f"The column {column!r} holds numbers. Say where success begins with "
-                "--threshold VALUE, --threshold median or --threshold top:20%."
-            )
-        return cls(column, _cut(numbers, threshold, Columns.of(train).mark(column)))
+    def take(self, rows: Indices) -> Observed:
+        return Observed(self.labels[rows], self.ratings[rows], self.values[rows])
+
+
+@dataclass(frozen=True)
+class Target(ABC):
+    """An outcome: its column, and how it is read, scored and worded. `str()` names it.
+
+    Attributes:
+        metrics: the columns of a table of scores.
+        main_metric: the one that a verdict goes by.
+        plain_metric: the one that is easiest to explain.
+        compared_metrics: those of gains, ablations and paired differences.
+        constant_name: of the baseline that says the same of every book.
+    """
+
+    column: str
+
+    metrics: ClassVar[tuple[str, ...]]
+    main_metric: ClassVar[str]
+    plain_metric: ClassVar[str]
+    compared_metrics: ClassVar[tuple[str, ...]]
+    constant_name: ClassVar[str]
+
+    # Reading and training
 
     @property
+    @abstractmethod
+    def kind(self) -> str:
+        """Which of `Method.targets` it is."""
+
+    @property
+    @abstractmethod
     def class_names(self) -> list[str]:
-        if self.genres:
-            return list(self.genres)
-        if self.column == "label":
-            return ["not liked", "liked"]
-        if self.cut is None:
-            return [f"{self.column}: no", f"{self.column}: yes"]
-        return [f"{self.column} below {self.cut:g}", f"{self.column} at least {self.cut:g}"]
+        """What each of `Observed.labels` stands for."""
 
-    def __str__(self) -> str:
-        return "genre" if self.genres else self.class_names[1]
+    @abstractmethod
+    def read(self, records: Sequence[Record]) -> Observed: ...
 
-    def answers(self, probability: Array) -> list[tuple[float, int | str]]:
-        """Each book's probability and predicted class, a genre by its name and with its own."""
-        predicted = decide(probability).tolist()
-        if not self.genres:
-            return list(zip(probability.tolist(), predicted, strict=True))
-        best = (
-            probability.max(1)
-            if probability.ndim == 2
-            else np.maximum(probability, 1 - probability)
-        )
-        return list(zip(best.tolist(), (self.genres[number] for number in predicted), strict=True))
+    def scaled(self, numbers: Any) -> Array:
+        """Numbers on the scale on which they are learned and scored."""
+        return np.asarray(numbers)
 
-    def shown_class(self, predicted: int | str | None) -> int:
-        """The class whose probability `answers` gives."""
-        return list(self.genres).index(predicted) if isinstance(predicted, str) else 1
+    @abstractmethod
+    def as_state(self) -> State: ...
 
-    def chance_of(self, probability: Array, shown: int) -> Array:
-        if probability.ndim == 2:
-            return probability[:, shown]
-        return probability if shown else 1 - probability
+    @abstractmethod
+    def outcomes(
+        self, observed: Observed, genres: Sequence[str], sides: Sequence[str], groups: Array | None
+    ) -> Outcomes:
+        """What methods and encoders are told of these training books."""
 
-    def relabelled(self, records: Sequence[Record]) -> list[Record]:
-        """The books with this outcome as their label, and its number, if any, as their rating."""
-        if self.column == "label" or not records:
-            return list(records)
-        if self.genres:
-            # A genre that training lacks gets a number that no model predicts.
-            numbers = {genre: number for number, genre in enumerate(self.genres)}
-            return [
-                replace(r, label=numbers.get(r.genre, len(numbers)), genre="", rating=None)
-                for r in records
-            ]
-        records = _without_input(records, Columns.of(records).role(self.column))
-        if self.cut is None:
-            answers = {cell: label_of(cell) for cell in cells_in(records, self.column)}
-            known = {cell: answer for cell, answer in answers.items() if answer is not None}
-            labels = values_in(records, self.column, known, "yes or no")
-            return [
-                replace(r, label=int(y), rating=None) for r, y in zip(records, labels, strict=True)
-            ]
-        pairs = zip(records, _numbers(records, self.column), strict=True)
-        return [replace(r, label=int(number >= self.cut), rating=number) for r, number in pairs]
+    @abstractmethod
+    def why_untrainable(self, observed: Observed) -> str:
+        """Why nothing can be learned from these outcomes, or "" if something can."""
+
+    @abstractmethod
+    def checked(self, prediction: Prediction, books: int) -> Prediction:
+        """What a method gave, as arrays. Raises PluginError if it breaks the contract."""
+
+    def restored(self, prediction: Prediction) -> Prediction:
+        """From the scale of `outcomes` to the user's."""
+        return prediction
+
+    @abstractmethod
+    def loss(self, observed: Observed, prediction: Prediction) -> float:
+        """What tuning minimises."""
+
+    # Baselines
+
+    @abstractmethod
+    def encoded(self, observed: Observed) -> Floats:
+        """Books by outputs, such that the mean row of some books is a prediction for the like."""
+
+    @abstractmethod
+    def decoded(self, means: Floats) -> Prediction:
+        """The prediction that such mean rows stand for."""
+
+    @abstractmethod
+    def constant_baseline(self, train: Observed, books: int) -> Prediction: ...
+
+    @abstractmethod
+    def linear_baseline(self, train_rows: Any, train: Observed, rows: Any) -> Prediction: ...
+
+    # Scores. `repeats` is a prediction whose arrays have a first axis of repeats.
+
+    @abstractmethod
+    def sample(
+        self, observed: Observed, clusters: Indices, folds: Indices | None, genres: Sequence[str]
+    ) -> Sample: ...
+
+    @abstractmethod
+    def measured(
+        self, sample: Sample, observed: Observed, repeats: Prediction
+    ) -> dict[str, Measured]: ...
+
+    def mcnemar_p(self, sample: Sample, first: Prediction, second: Prediction) -> float | None:
+        """From the first repeat of each. None where a prediction is not right or wrong."""
+        return None
+
+    def shown_metrics(self, observed: Observed) -> list[str]:
+        """`metrics`, and any that these books call for."""
+        return list(self.metrics)
+
+    def title(self, metric: str) -> str:
+        return _TITLES.get(metric, metric)
+
+    @abstractmethod
+    def diagnostics(self, observed: Observed, repeats: Prediction) -> dict[str, Any]:
+        """What goes with the scores in JSON, such as the confusion matrix."""
+
+    def shown_diagnostics(
+        self, method: str, observed: Observed, repeats: Prediction
+    ) -> list[TextTable | str]:
+        return []
+
+    # Predictions as users see them
+
+    @abstractmethod
+    def answers(self, prediction: Prediction) -> list[Answer]: ...
+
+    @abstractmethod
+    def columns(self, answer: Answer) -> dict[str, Any]:
+        """Its cells in a CSV file. An empty answer gives the same columns, with None."""
+
+    @abstractmethod
+    def cells(self, answer: Answer) -> dict[str, str]:
+        """Its cells in a printed table. It may have a `base_rate`."""
+
+    @abstractmethod
+    def estimate(self, prediction: Prediction, predicted: Any = None) -> Floats:
+        """The one figure for each book that a report explains.
+
+        It is the probability of yes or of the class `predicted`, or else the number.
+        """
+
+    @abstractmethod
+    def misses(self, observed: Observed, prediction: Prediction) -> list[tuple[int, str, str]]:
+        """The books that it gets wrong, the worst first: the row, what it said, and the truth."""
+
+    def reliability(
+        self, observed: Observed, prediction: Prediction
+    ) -> tuple[Floats, Array, str] | None:
+        """For a calibration plot: probabilities, whether each event happened, and its name."""
+        return None
+
+    @property
+    def number_name(self) -> str:
+        """What `Observed.ratings` are."""
+        return self.column
+
+    def rank_key(self, answer: Answer) -> float:
+        """Higher for a book that comes earlier in a ranked table."""
+        return float(answer["probability"])
+
+    @abstractmethod
+    def scores(self, prediction: Prediction) -> dict[str, Floats]:
+        """Unbounded scores, such as log-odds, by the name of what a high one stands for."""
 
 
-def with_outcome(records: Sequence[Record], column: str) -> list[Record]:
-    """The books whose cell in this column is filled."""
-    if column not in ("label", "genre") and column not in records[0].columns:
-        raise unknown(
-            "target column", column, {"label", "genre", *filter(None, records[0].columns)}
-        )
-    found = [record for record in records if not is_blank(_cell(record, column))]
-    if not found:
-        raise TrainingError(
-            f"No book has a {column}. Give books.csv a {column!r} column"
-            + (" or a 'rating' column" if column == "label" else "")
-            + ", or file the books as <genre>/<success or failure>/<book>. Another outcome, "
-            "such as ratings on a scale other than 1 to 5, needs --target COLUMN."
-        )
-    return found
+def numbered(names: Sequence[str]) -> Indices:
+    """Each name's place in alphabetical order."""
+    return np.unique(names, return_inverse=True)[1]
 
 
-def _cell(record: Record, column: str) -> str:
-    return str(
-        {"label": record.label, "genre": record.genre}.get(column, record.columns.get(column))
-    )
+def number_text(number: float) -> str:
+    """Three significant digits, or a whole number. A year gets no comma."""
+    if abs(number) < 99.95:
+        return f"{number:#.3g}" if number else "0"
+    return f"{number:,.0f}" if abs(number) >= 10_000 else f"{number:.0f}"
 
 
-def _without_input(records: Sequence[Record], role: str) -> Sequence[Record]:
-    """An outcome whose column is also the genre or the author must not predict itself."""
-    if role == "genre":
-        return [replace(record, genre="") for record in records]
-    if role == "author":
-        return [replace(record, source=replace(record.source, author="")) for record in records]
-    return records
+def number_answers(prediction: Prediction, books: int) -> list[dict[str, Any]]:
+    columns = {"rating": prediction.rating, "rating_interval": prediction.rating_interval}
+    given = {name: column.tolist() for name, column in columns.items() if column is not None}
+    return [{name: column[at] for name, column in given.items()} for at in range(books)]
 
 
-def _numbers(records: Sequence[Record], column: str) -> list[float]:
-    return values_in(records, column, Columns.of(records).numbers(column), "yes or no, or numbers")
+def number_columns(name: str, answer: Answer) -> dict[str, Any]:
+    low, high = answer.get("rating_interval") or (None, None)
+    return {name: answer.get("rating"), f"{name}_low": low, f"{name}_high": high}
 
 
-def _cut(numbers: Sequence[float], threshold: str | float, mark: str | None) -> float:
-    """`mark` is the decimal mark that the numbers were typed with, if they show one."""
-    if not isinstance(threshold, str) and np.isfinite(threshold):
-        return float(threshold)
-    typed = str(threshold).strip()
-    top = _TOP.fullmatch("top:50%" if typed.lower() == "median" else typed.lower())
-    numeral = Numeral.of(top[1] if top else typed)
-    if numeral is None or (top and not 0 < numeral.as_decimal < 1):
-        raise UsageError(f"A threshold is a number, 'median' or like 'top:20%', not {typed!r}.")
-    if top:
-        cut = float(np.quantile(numbers, 1 - float(numeral.as_decimal)))
-        # Where most books share the least value, as with prizes, success begins above it.
-        least = min(numbers)
-        return max(cut, min((n for n in numbers if n > least), default=cut))
-    try:
-        return read_among(numeral, numbers, mark)
-    except AmbiguityError as error:
-        raise UsageError(f"The threshold {error}.") from None
+def number_cell(answer: Answer) -> str:
+    if answer.get("rating") is None:
+        return ""
+    ends = " to ".join(map(number_text, answer.get("rating_interval") or ()))
+    return number_text(answer["rating"]) + (f" (95%: {ends})" if ends else "")

@@ -15,7 +15,7 @@ from booklens.extraction.workers import start_worker
 from booklens.fusion.dataset import Dataset
 from booklens.fusion.encoders.dense import MeanPool
 from booklens.fusion.fitting import Fitter
-from booklens.fusion.model import Model
+from booklens.fusion.pipeline import Pipeline
 from booklens.plugin.encoder import Encoder
 from booklens.plugin.features import Counts, Sequence, Vector
 from booklens.plugin.method import Method
@@ -23,7 +23,7 @@ from booklens.plugin.modality import Modality
 from booklens.plugin.registry import registry
 from booklens.reading.source import Source
 from booklens.scoring.metrics import auc
-from booklens.targets.target import Target
+from booklens.targets.binary import BinaryTarget
 from booklens.testing.common import check_imports, require, saved_and_read, trying
 
 _TRAINING, _HELD_OUT = 48, 16
@@ -59,7 +59,7 @@ def check_method(*methods: Method | type[Method]) -> None:
                 model = _fitted(method, train)
                 said = _asked(model, held)
             require(said.ndim == 1, method, "must give one probability a book for two classes.")
-            (skill,) = auc(held.labels, said, np.ones((1, len(held))))
+            (skill,) = auc(held.observed.labels, said, np.ones((1, len(held))))
             require(skill > 0.8, method, f"does not learn a plain signal: its AUC is {skill:.2f}.")
             with trying(
                 method, "cannot be sent to a worker, or fails there. Make its state in fit()."
@@ -68,13 +68,16 @@ def check_method(*methods: Method | type[Method]) -> None:
             require(is_same, method, "is not deterministic: a second fit differs. Use the seed.")
             _check_predictions(method, model, held, said)
             with trying(method, "fails on a tiny corpus of one genre, without ratings."):
-                plain = [replace(record, genre="", rating=None) for record in train.records]
-                tiny = replace(train, records=plain, sides=[""] * len(train)).take(np.arange(10))
+                unrated = replace(train.observed, ratings=np.full(len(train), np.nan))
+                blank = [""] * len(train)
+                tiny = replace(train, observed=unrated, genres=blank, sides=blank).take(
+                    np.arange(10)
+                )
                 with suppress(TrainingError, UsageError):
                     _asked(_fitted(method, tiny), held)
 
 
-def _check_predictions(method: Method, model: Model, held: Dataset, said: Array) -> None:
+def _check_predictions(method: Method, model: Pipeline, held: Dataset, said: Array) -> None:
     with trying(method, "fails on a single book."):
         alone = [_asked(model, held.take(np.array([row])))[0] for row in range(4)]
     fault = "judges a book differently alone. Learn nothing in predict()."
@@ -86,12 +89,12 @@ def _check_predictions(method: Method, model: Model, held: Dataset, said: Array)
     require(is_same, method, "predicts differently once it is saved. Keep all in `state`.")
 
 
-def _fitted(method: Method, train: Dataset) -> Model:
+def _fitted(method: Method, train: Dataset) -> Pipeline:
     inputs = [kind for kind in train.inputs if kind in method.kinds]
-    return Fitter(train, train.take(np.arange(0)), {}, 0).fit(method, inputs)
+    return Fitter(train).fit(method, inputs)
 
 
-def _asked(model: Model, books: Dataset) -> Array:
+def _asked(model: Pipeline, books: Dataset) -> Array:
     inputs = model.encoding.joined(model.encoding.encoded(books.values))
     return np.asarray(model.predict_inputs(inputs, books.genres).probability)
 
@@ -113,5 +116,4 @@ def _planted() -> Dataset:
         values["vector"].append(Vector(random.normal(2 * label, 1, 4)) if row % 3 else None)
         values["sequence"].append(Sequence(random.normal(2 * label, 1, (6 + row % 3, 3))))
     recipes = {k: Recipe(k, _PlantedSequence() if k == "sequence" else _Planted()) for k in values}
-    genres = [record.genre for record in records]
-    return Dataset(records, list(values), recipes, values, Target(), genres, [1] * len(records))
+    return Dataset.in_memory(BinaryTarget(), records, BinaryTarget().read(records), recipes, values)

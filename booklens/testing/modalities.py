@@ -11,7 +11,7 @@ from scipy import sparse
 from booklens.corpus.synthetic import sample_books
 from booklens.errors import describe
 from booklens.extraction import in_memory
-from booklens.extraction.extractor import Extractor, Outcome
+from booklens.extraction.extractor import Extracted, Extractor
 from booklens.extraction.workers import start_worker
 from booklens.fusion.encoding import encoder_for, fitted, kind_of, present_in
 from booklens.plugin.encoder import Outcomes, State
@@ -91,7 +91,7 @@ def _corpus_fit(modality: Modality, books: Sequence[Book]) -> State:
     return saved_and_read(modality, fits[modality.name]) if fits else {}
 
 
-def _same(first: object, second: Outcome) -> bool:
+def _same(first: object, second: Extracted) -> bool:
     if isinstance(first, Counts) and isinstance(second, Counts):
         return np.array_equal(first.keys, second.keys) and np.allclose(first.counts, second.counts)
     one, other = (getattr(each, "values", None) for each in (first, second))
@@ -151,7 +151,7 @@ def _check_odd_books(modality: Modality, extract: Extractor, usual: list[Any]) -
     return odd
 
 
-def _check_parts_read(modality: Modality, extract: Extractor, book: Book, value: Outcome) -> None:
+def _check_parts_read(modality: Modality, extract: Extractor, book: Book, value: Extracted) -> None:
     others = {"text": "Something else.", "cover": None, "title": "Another", "author": "Nobody"}
     for part in (part for part in others if part not in modality.reads):
         (changed,) = extract([_copy(book, **{part: others[part]})])

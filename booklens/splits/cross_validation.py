@@ -1,18 +1,19 @@
 """Which books are held out together, and which a model may then train on."""
 
-from collections.abc import Iterator
-from dataclasses import dataclass
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, replace
 
 import numpy as np
 
 from booklens.arrays import Indices
-from booklens.corpus.columns import categories_in
-from booklens.corpus.groups import Grouping
 from booklens.errors import CorpusError, TrainingError, UsageError, counted, some
-from booklens.fusion.dataset import Dataset
 from booklens.progress import notes
 from booklens.splits.folds import grouped_folds, splits, stratified_folds
+from booklens.splits.groups import BookLinks, Grouping
 from booklens.text.overlap import sharing_text
+
+Round = tuple[int, Indices, Indices]
+"""A repeat's number, the books to train on, and the books to score."""
 
 _DEFAULT_FOLDS = 5
 
@@ -31,44 +32,39 @@ class Folds:
         by = [self.grouping.column, "author" if self.grouping.authors else None]
         return f"{folds} by {' and '.join(filter(None, by))}" if any(by) else folds
 
-    def rounds(self, data: Dataset) -> Iterator[tuple[int, Indices, Indices]]:
-        """For each repeat and fold, the rows to train on and the rows to score."""
-        is_clean, copies = self.grouping and self.grouping.overlaps, set()
+    def rounds(self, ids: Sequence[str], links: BookLinks) -> Iterator[Round]:
+        is_clean, left_out = self.grouping and self.grouping.overlaps, set()
         for repeat, row in enumerate(self.assignment):
             for train, held in splits(row):
-                if not is_clean:
-                    own = list(_copies(data.take(train), data.take(held)))
-                    copies |= {data.records[row].id for row in train[own]}
-                    train = np.delete(train, own)
-                yield repeat, train, held
-        if copies:
+                leaks = [] if is_clean else list(_leaks(links, train, held))
+                left_out |= {ids[row] for row in train[leaks]}
+                yield repeat, np.delete(train, leaks), held
+        if left_out:
             notes.warning(
                 f"The folds part books that share text. Each fold trains without those that "
-                f"overlap its own: {counted(len(copies), 'book')} in all ({some(sorted(copies))})."
+                f"overlap its own: {counted(len(left_out), 'book')} in all "
+                f"({some(sorted(left_out))})."
             )
 
 
-def without_overlap(train: Dataset, test: Dataset) -> Dataset:
+def without_overlap(ids: Sequence[str], links: BookLinks, train: Indices, test: Indices) -> Indices:
     """The training books, but for those that share text with a test book."""
-    if copies := _copies(train, test):
-        named = (
-            f"{train.records[at].id} (with {test.records[copies[at]].id})" for at in sorted(copies)
-        )
+    if leaks := _leaks(links, train, test):
+        named = (f"{ids[train[at]]} (with {ids[test[leaks[at]]]})" for at in sorted(leaks))
         notes.warning(
-            f"Training without {counted(len(copies), 'book')} whose text overlaps a test book's: "
+            f"Training without {counted(len(leaks), 'book')} whose text overlaps a test book's: "
             f"{some(named)}. 'booklens check' lists the overlaps."
         )
-    return train.take(np.delete(np.arange(len(train)), list(copies)))
+    return np.delete(train, list(leaks))
 
 
-def _copies(train: Dataset, held_out: Dataset) -> dict[int, int]:
-    return sharing_text(train.sketches, held_out.sketches)
+def _leaks(links: BookLinks, train: Indices, held_out: Indices) -> dict[int, int]:
+    return sharing_text(links.take(train).sketches, links.take(held_out).sketches)
 
 
-def given_folds(data: Dataset) -> Folds:
-    """The manifest's own."""
-    cells = categories_in(data.records, "fold")
-    if without := [record.id for record, cell in zip(data.records, cells, strict=True) if not cell]:
+def given_folds(ids: Sequence[str], cells: Sequence[str]) -> Folds:
+    """From the manifest's fold column."""
+    if without := [book_id for book_id, cell in zip(ids, cells, strict=True) if not cell]:
         raise CorpusError(f"{some(without)} have no fold. Fill the column in, or give --folds.")
     if len(set(cells)) < 2:
         raise CorpusError("The fold column names only one fold. Mend it, or give --folds.")
@@ -78,29 +74,34 @@ def given_folds(data: Dataset) -> Folds:
 
 
 def drawn_folds(
-    data: Dataset, folds: int | None, repeats: int, asked: Grouping, seed: int
+    strata: Indices,
+    links: BookLinks,
+    asked: Grouping,
+    can_train_on: Callable[[Indices], bool],
+    folds: int | None = None,
+    repeats: int = 1,
+    seed: int = 0,
 ) -> Folds:
     """Folds that keep together as much of what is asked as still leaves books to train on."""
-    folds = _DEFAULT_FOLDS if folds is None else folds
+    folds, found = _DEFAULT_FOLDS if folds is None else folds, None
     if folds < 2 or repeats < 1:
         raise UsageError("Cross-validation needs at least 2 folds and 1 repeat.")
-    kinship, strata, found = data.kinship, data.outcomes().strata, None
     for grouping in asked.loosened():
-        groups, random = kinship.groups(grouping), np.random.default_rng(seed)
+        groups, random = links.groups(grouping), np.random.default_rng(seed)
         if (units := groups.max() + 1) < folds:
             continue
-        if units == len(data):
+        if units == len(strata):
             drawn = [stratified_folds(strata, folds, random) for _ in range(repeats)]
         else:
             drawn = [grouped_folds(strata, groups, folds, random) for _ in range(repeats)]
-        has_authors = grouping.authors and any(kinship.authors)
-        found = Folds(np.array(drawn), Grouping(has_authors, grouping.overlaps, grouping.column))
-        if all(data.can_train_on(train) for row in drawn for train, _ in splits(row)):
+        has_authors = grouping.authors and any(links.authors)
+        found = Folds(np.array(drawn), replace(grouping, authors=has_authors))
+        if all(can_train_on(train) for row in drawn for train, _ in splits(row)):
             break
     if found is None:
         what = f"values of {asked.column}" if asked.column else "books"
         raise TrainingError(f"{folds} folds need as many {what}, and there are {units}.")
-    if asked.authors and any(kinship.authors) and not grouping.authors:
+    if asked.authors and any(links.authors) and not grouping.authors:
         why = f"Authors tie the values of {asked.column} into too few groups"
         why = why if asked.column else "There are too few authors"
         notes.warning(f"{why} for {folds} folds, so an author's books may be in several.")

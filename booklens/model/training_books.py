@@ -1,4 +1,4 @@
-"""What a model keeps in order to know its training books again, under any id."""
+"""What a model keeps in order to recognise its training books, under any id."""
 
 from __future__ import annotations
 
@@ -26,7 +26,9 @@ class TrainingBooks:
     @classmethod
     def of(cls, train: Dataset) -> TrainingBooks:
         most = int(np.clip(_KEYS_IN_ALL // len(train), _FEWEST_KEYS, _MOST_KEYS))
-        return cls(train.digests, train.author_keys, [each.cut(most) for each in train.sketches])
+        return cls(
+            train.digests, train.links.authors, [each.cut(most) for each in train.links.sketches]
+        )
 
     def as_state(self) -> State:
         return {

@@ -1,6 +1,6 @@
 """What a model has learned and where it errs, worked out the same way for every method."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from typing import TypeGuard
 
@@ -9,11 +9,10 @@ import scipy
 
 from booklens.arrays import Array, evenly_spaced
 from booklens.fusion.dataset import Dataset
-from booklens.fusion.model import Model
 from booklens.fusion.solvers.gram import filled, gram
+from booklens.model.model import Model
 from booklens.plugin.features import Counts, Feature
 from booklens.plugin.method import Input
-from booklens.scoring.metrics import decide
 
 _MOST_NAMED_FEATURES = 40  # a longer vector is an embedding, whose single numbers mean little
 _MOST_MAPPED_BOOKS = 3000
@@ -72,7 +71,7 @@ def book_map(inputs: Mapping[str, Input]) -> tuple[Array, Array]:
 
 
 @dataclass(frozen=True)
-class Turned:
+class FlippedPredictions:
     """The rows of the books that are right, or wrong, only because the model has this input."""
 
     input: str
@@ -80,14 +79,17 @@ class Turned:
     wrong: list[int]
 
 
-def turned_books(
-    model: Model, inputs: Mapping[str, Input], genres: Sequence[str], labels: Array
-) -> Iterator[Turned]:
-    whole = model.predict_inputs(inputs, genres).probability
-    is_right = decide(whole) == labels
-    for name, each in inputs.items() if len(inputs) > 1 else ():
-        hidden = Input(each.values[:0], np.zeros_like(each.present))
-        without = model.predict_inputs({**inputs, name: hidden}, genres).probability
-        by_change = np.argsort(-np.abs(whole - without).reshape(len(labels), -1).sum(1))
-        turned = by_change[(is_right != (decide(without) == labels))[by_change]]
-        yield Turned(name, turned[is_right[turned]].tolist(), turned[~is_right[turned]].tolist())
+def flipped_predictions(
+    model: Model, inputs: Mapping[str, Input], books: Dataset
+) -> Iterator[FlippedPredictions]:
+    """The surest misses come first. A number is never simply right, so a regression has none."""
+
+    def misses(given: Mapping[str, Input]) -> dict[int, None]:
+        prediction = model.predict_inputs(given, books.genres)
+        return dict.fromkeys(row for row, *_ in model.target.misses(books.observed, prediction))
+
+    wrong = misses(inputs)
+    for name, each in inputs.items() if len(inputs) > 1 and len(wrong) < len(books) else ():
+        without = misses({**inputs, name: Input(each.values[:0], np.zeros_like(each.present))})
+        right = [row for row in without if row not in wrong]
+        yield FlippedPredictions(name, right, [row for row in wrong if row not in without])

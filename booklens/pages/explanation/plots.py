@@ -15,6 +15,7 @@ from matplotlib.figure import Figure
 
 from booklens.arrays import Array
 from booklens.scoring.measuring import of_share
+from booklens.targets.target import Target, number_text
 
 Arguments = ParamSpec("Arguments")
 
@@ -182,3 +183,34 @@ def calibration(
     )
     pairs = (f"{a:.2f} against {b:.2f}" for a, b in zip(said, seen, strict=True))
     return figure, f"Predicted against observed shares: {', '.join(pairs)}"
+
+
+@_plot
+def predicted_against_true(predicted: Any, true: Array, target: Target) -> tuple[Figure, str]:
+    """On the scale of the scores. Outliers are drawn at the edge, or they would crowd the rest."""
+    x, y = target.scaled(predicted), target.scaled(true)
+    low, high = np.quantile(y, [0.05, 0.95])
+    ends = np.clip([y.min(), y.max()], low - (high - low) / 2, high + (high - low) / 2)
+    low, high = min(ends[0], x.min()), max(ends[1], x.max())
+    is_far = (y < low) | (y > high)
+    figure = _figure(4.4, 4.8)
+    axes = figure.subplots()
+    axes.plot([low, high], [low, high], color=_GREY, linestyle="--", linewidth=1)
+    axes.scatter(x[~is_far], y[~is_far], s=12, color=_BLUE, alpha=0.7, linewidths=0)
+    if is_far.any():
+        axes.scatter(
+            x[is_far], y[is_far].clip(low, high), 16, _ORANGE, marker="x", label="beyond the edge"
+        )
+        figure.legend(loc="outside upper right", fontsize=8.5)
+    if not np.array_equal(y, true):  # a log scale
+        powers = np.array([0, *10.0 ** np.arange(-12, 16)])
+        ticks = powers[(powers >= true[true != 0].min() / 10) | (powers == 0)]
+        ticks = ticks[(target.scaled(ticks) >= low) & (target.scaled(ticks) <= high)]
+        for axis in (axes.xaxis, axes.yaxis):
+            axis.set_ticks(target.scaled(ticks), [f"{tick:,.12g}" for tick in ticks], fontsize=8)
+    name = _short(target.number_name)
+    axes.set(xlabel=f"predicted {name}", ylabel=f"true {name}")
+    spans = (
+        f"{number_text(each.min())} to {number_text(each.max())}" for each in (predicted, true)
+    )
+    return figure, f"Predicted against true {name}: from {', and from '.join(spans)}"

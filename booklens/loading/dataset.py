@@ -1,0 +1,69 @@
+"""The one place where a corpus and its store become a `Dataset`."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from booklens.corpus.columns import Columns
+from booklens.corpus.corpus import Corpus
+from booklens.corpus.groups import grouping_asked, links_of
+from booklens.corpus.record import Record
+from booklens.errors import counted, some
+from booklens.extraction.fits import seen_by_fit
+from booklens.fusion.dataset import Dataset
+from booklens.loading.stored_inputs import StoredInputs
+from booklens.progress import notes
+from booklens.splits.groups import Grouping
+from booklens.store.store import Store
+from booklens.targets.ratings import note_ratings_left_out
+from booklens.targets.target import Target
+
+
+def load_dataset(corpus: Corpus, stored: StoredInputs, target: Target) -> Dataset:
+    """Of the books whose features were read, less unreadable books and copies."""
+    features, records = stored.features, stored.features.records
+    role, grouping = Columns.of(records).role(target.column), grouping_of(corpus, target.column)
+    genres = sides = [record.genre for record in records]
+    if role == "genre":  # an outcome must not predict itself
+        genres, sides = [""] * len(records), [str(record.label) for record in records]
+    links = links_of(records, corpus.surveys(records), grouping.column)
+    values = {name: features.values(recipe) for name, recipe in stored.recipes.items()}
+    digests, lengths = zip(*features.texts(), strict=True)
+    # As a plain set, so that the records can go to a cluster without their corpus.
+    tests = frozenset(record.id for record in records if record.is_test)
+    books = [replace(record, drawn=tests) for record in records], target.read(records)
+    about = target, stored.inputs, stored.recipes, grouping
+    data = Dataset(*about, values, *books, genres, sides, links, lengths, digests)
+    readable = np.flatnonzero([record.id not in features.unreadable for record in records])
+    data = _without_copies(data.take(readable))
+    note_ratings_left_out(data.ids, data.observed.labels, data.observed.ratings)
+    # An author's books are not independent, however they are split, unless the author is asked.
+    clusters = data.links.enough_groups(Grouping(authors=role != "author"))
+    return replace(data, groups=data.links.enough_groups(grouping), clusters=clusters)
+
+
+def grouping_of(corpus: Corpus, column: str) -> Grouping:
+    """An author can be told only from other books by that author, so those are then parted."""
+    grouping = grouping_asked(corpus.group_by, corpus.records)
+    is_author = Columns.of(corpus.records).role(column) == "author"
+    return replace(grouping, authors=grouping.authors and not is_author)
+
+
+def _without_copies(data: Dataset) -> Dataset:
+    """Keep one book of each text, a test book if there is one: a copy would score itself."""
+    first: dict[str, int] = {}
+    for at in sorted(range(len(data)), key=lambda at: not data.records[at].is_test):
+        first.setdefault(data.digests[at], at)
+    ids, kept = data.ids, map(first.__getitem__, data.digests)
+    if copies := [f"{ids[at]} (as {ids[own]})" for at, own in enumerate(kept) if own != at]:
+        notes.warning(f"Leaving out {counted(len(copies), 'duplicate text')}: {some(copies)}.")
+    return data.take(np.array(sorted(first.values()), int))
+
+
+def note_fits_that_saw(data: Dataset, held_out: Sequence[Record], store: Store) -> None:
+    """Say so when word vectors or the like were learned from books about to be scored."""
+    for name, recipe in data.recipes.items():
+        if seen := seen_by_fit(store, recipe, held_out):
+            books = counted(len(seen), "held-out book")
+            notes.warning(f"The corpus fit of {name} saw the text, not the labels, of {books}.")

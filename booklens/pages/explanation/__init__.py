@@ -1,0 +1,1 @@
+"""The page that `booklens explain` writes, on what a model learned."""

@@ -1,0 +1,121 @@
+"""Telling a column's kind of outcome from its cells."""
+
+from collections import Counter
+from collections.abc import Sequence
+
+from booklens.corpus.cells import is_blank, label_of
+from booklens.corpus.columns import Columns, are_numbers, cells_in, quantities_in
+from booklens.corpus.record import LIKED_FROM, Record
+from booklens.errors import TrainingError, UsageError, counted, some, unknown
+from booklens.plugin.encoder import State
+from booklens.progress import notes
+from booklens.targets.binary import BinaryTarget
+from booklens.targets.classification import FEWEST_OF_A_CLASS
+from booklens.targets.multiclass import MulticlassTarget, class_keys
+from booklens.targets.numbers import cut_at, numbers_in
+from booklens.targets.regression import RegressionTarget
+from booklens.targets.target import Target
+
+_NO_THRESHOLD = "none"
+_MOST_TYPOS = 2  # of one spelling in a column of yes and no; more books make it a class
+_MOST_CLASSES = 1_000
+_LIKING = ("label", "labels", "liked", "is liked")
+
+
+def labelled(records: Sequence[Record], column: str) -> list[Record]:
+    """The books whose cell in this column is filled."""
+    if column not in ("label", "genre") and column not in records[0].columns:
+        names = {"label", "genre", *filter(None, records[0].columns)}
+        raise unknown("target column", column, names)
+    role = Columns.of(records).role(column)
+    found = [record for record in records if _has_outcome(record, column, role)]
+    if not found:
+        raise TrainingError(
+            f"No book has a {column}. Give books.csv a {column!r} column"
+            + (" or a 'rating' column" if column == "label" else "")
+            + ", or file the books as <genre>/<success or failure>/<book>. Another outcome, "
+            "such as ratings on a scale other than 1 to 5, needs --target COLUMN."
+        )
+    if unlabelled := len(records) - len(found):
+        notes.warning(f"Leaving out {counted(unlabelled, 'book')} without a {column}.")
+    return found
+
+
+def _has_outcome(record: Record, column: str, role: str) -> bool:
+    if column == "label":
+        return record.label is not None
+    cell = record.columns.get(column, record.genre)
+    return not is_blank(cell) and (role != "author" or any(class_keys([cell], role)))
+
+
+def target_for(
+    column: str, threshold: str | float | None, records: Sequence[Record], train: Sequence[Record]
+) -> tuple[Target, list[Record]]:
+    """The outcome, and those of the books that can be learned from or scored.
+
+    Its kind is told from all the books. Classes, cuts and scales come from the training books.
+    """
+    if not train:
+        raise TrainingError("Every labelled book is a test book. Mark some as 'train'.")
+    table = Columns.of(train)
+    is_uncut = threshold is None or str(threshold).strip().lower() == _NO_THRESHOLD
+    if not is_uncut and column in ("label", "genre"):
+        raise UsageError("--threshold cuts a number. Name a numeric column with --target.")
+    target: Target
+    if column == "label":
+        header = table.header(column)
+        target = BinaryTarget(header="" if header in _LIKING else header)
+    elif threshold is not None and not is_uncut:
+        numbers = numbers_in(train, column)
+        target = BinaryTarget(column, cut_at(threshold, numbers, table.mark(column)))
+    elif table.role(column) == "rating" and threshold is None:
+        target = BinaryTarget(column, LIKED_FROM)
+    elif column != "genre" and _are_yes_or_no(cells_in(records, column)):
+        target = BinaryTarget(column)
+    elif table.role(column) in ("genre", "author") or quantities_in(records, column) is None:
+        return _classes(column, records, train)
+    else:
+        target = RegressionTarget.learned(column, numbers_in(train, column))
+    return target, list(records)
+
+
+def _are_yes_or_no(cells: Sequence[str]) -> bool:
+    """A few other words are taken for typing errors, which reading the column then names."""
+    others = Counter(cell for cell in cells if label_of(cell) is None)
+    if are_numbers(cells):  # counts, such as of prizes, may be mostly 0 and 1
+        return not others
+    return others.total() < len(cells) / 4 and max(others.values(), default=0) <= _MOST_TYPOS
+
+
+def _classes(
+    column: str, records: Sequence[Record], train: Sequence[Record]
+) -> tuple[Target, list[Record]]:
+    """A class of one book cannot be both learned and scored."""
+    keys = class_keys(cells_in(records, column), Columns.of(records).role(column))
+    sizes = Counter(keys)
+    kept = [r for r, key in zip(records, keys, strict=True) if sizes[key] >= FEWEST_OF_A_CLASS]
+    ids = {record.id for record in kept}
+    if not (train := [record for record in train if record.id in ids]):
+        raise TrainingError(f"No two books have the same {column}, so it has no classes to learn.")
+    target = MulticlassTarget.learned(column, train)
+    if len(target.classes) > _MOST_CLASSES:
+        raise TrainingError(
+            f"{column} has {len(target.classes):,} classes, and at most {_MOST_CLASSES:,} can be "
+            "learned. Join some, or empty the cells of the rare ones."
+        )
+    if alone := [record for record in records if record.id not in ids]:
+        pairs = zip(alone, cells_in(alone, column), strict=True)
+        notes.warning(
+            f"Leaving out {counted(len(alone), 'book')} whose {column} no other book has: "
+            f"{some(f'{record.id} ({cell!r})' for record, cell in pairs)}."
+        )
+    return target, kept
+
+
+def target_from_state(state: State) -> Target:
+    """In a saved model, the key "genres" holds the names of any outcome's classes."""
+    if state.get("kind") == "regression":
+        return RegressionTarget(state["column"], state["cut"], state["log_unit"])
+    if state["genres"]:
+        return MulticlassTarget(state["column"], state["genres"])
+    return BinaryTarget(state["column"], state["cut"], state.get("header", ""))
