@@ -143,7 +143,11 @@ def _unpooled(
     score: Score,
     within: Callable[[Sample, Array, Array], float],
 ) -> Score:
-    """Raises a pooled score that is under chance, and the level that its upper end starts from."""
+    """Corrects a cross-validated score by `within`, which gives it without the bias of pooling.
+
+    The value is raised as far as chance at most. `chance` becomes the unbiased score if that is
+    higher, since an interval's upper end starts from there.
+    """
     if sample.folds is None:
         return score
     repeats = zip(predictions, sample.folds, strict=True)
@@ -258,13 +262,13 @@ def _r2(sample: Sample, predicted: Array) -> Measured:
     if sample.folds is not None:
         unpooled = max(unpooled, _unpooled(sample, predicted, score, pooling.r2).chance)
         inflation += (_CROSS_VALIDATED - 1) * min(ratio, 1)
-    # With normal errors, the log ratio varies by 4 / n times the errors' part that is not outcome.
+    # Normal theory: the log ratio's variance is 4 (1 - r²) / n, with r between error and outcome.
     centred, errors = numbers - numbers.mean(), numbers - predicted
-    shared = np.mean((errors @ centred) ** 2) / (centred @ centred) ** 2 / ratio
-    influence, normal = sample.totals(score.influence), 4 * max(1 - shared, 0) / len(numbers)
+    r_squared = np.mean((errors @ centred) ** 2) / (centred @ centred) ** 2 / ratio
+    influence, normal = sample.totals(score.influence), 4 * max(1 - r_squared, 0) / len(numbers)
     # An outlier holds R² near 0 with little influence. The jackknife shows what it hides.
-    without = regression.r2_jackknife(numbers, predicted, sample.clusters)
-    down, up = (_shape(sample, each, normal, inflation) for each in (influence / ratio, without))
+    jackknife = regression.r2_jackknife(numbers, predicted, sample.clusters)
+    down, up = (_shape(sample, each, normal, inflation) for each in (influence / ratio, jackknife))
     below, above = gamma(ratio, down)[1] - ratio, (1 - unpooled) * (1 - gamma(1, up)[0])
     return Measured(score.value, unpooled, below, above, influence, sample.design()[1])
 
