@@ -2,7 +2,6 @@ import json
 import runpy
 from dataclasses import astuple, replace
 from pathlib import Path
-from types import SimpleNamespace
 
 import numpy as np
 import pytest
@@ -13,11 +12,16 @@ from scipy.stats import binom, spearmanr
 from sklearn.metrics import roc_auc_score
 
 from booklens.evaluation.exports import as_json
-from booklens.evaluation.results import HeldOut, Result
-from booklens.pages import plots
+from booklens.evaluation.held_out import HeldOut
+from booklens.evaluation.results import Result
+from booklens.pages.explanation import plots
+from booklens.plugin.method import Prediction
 from booklens.scoring import measuring
 from booklens.scoring.metrics import Estimate
 from booklens.scoring.sample import NumberSample, Sample
+from booklens.targets.binary import BinaryTarget
+from booklens.targets.multiclass import MulticlassTarget
+from booklens.targets.target import Observed
 
 SIMULATION = runpy.run_path(Path(__file__).parents[1] / "benchmarks" / "interval_coverage.py")
 
@@ -25,18 +29,19 @@ SIMULATION = runpy.run_path(Path(__file__).parents[1] / "benchmarks" / "interval
 def scored(labels, said, authors=None, folds=None, genres=None, **baselines):
     """The result of these predictions, which are for one split or else repeats by books."""
     labels, count = np.asarray(labels, np.int64), len(labels)
-    books = SimpleNamespace(
-        ids=list(map(str, range(count))),
-        genres=[""] * count if genres is None else list(map(str, genres)),
-        labels=labels,
-        ratings=3.0 + labels,
-        target=None,
-        clusters=np.arange(count) if authors is None else np.asarray(authors),
-    )
     said, folds = np.atleast_2d(said), None if folds is None else np.atleast_2d(folds)
-    baselines = {"majority": np.zeros_like(said)} | {n: b[None] for n, b in baselines.items()}
-    held = HeldOut.of(books, baselines, np.full(said.shape[:2], 3.5), None, folds)
-    return Result("model", [], 0, held, said, 3 + said if said.ndim == 2 else None, folds=folds)
+    is_binary = said.ndim == 2 and labels.max() < 2
+    held = HeldOut(
+        list(map(str, range(count))),
+        [""] * count if genres is None else list(map(str, genres)),
+        Observed(labels, 3.0 + labels, labels),
+        BinaryTarget() if is_binary else MulticlassTarget("period", list("abcd")),
+        {"majority": Prediction(np.zeros_like(said))}
+        | {name: Prediction(each[None]) for name, each in baselines.items()},
+        folds=folds,
+        clusters=None if authors is None else np.asarray(authors),
+    )
+    return Result("model", [], 0, held, said, 3 + said if is_binary else None, folds=folds)
 
 
 def holds(estimate, truth):

@@ -8,7 +8,7 @@ import numpy as np
 import scipy
 
 from booklens.arrays import Array
-from booklens.scoring import classification, metrics, pooling, regression
+from booklens.scoring import classification, pooling, regression
 from booklens.scoring.influence import Score, averaged, of_mean
 from booklens.scoring.intervals import Measured, Z, design_effect, gamma, student, wilson
 from booklens.scoring.metrics import Estimate, decide
@@ -104,8 +104,6 @@ def mcnemar(sample: Sample, first: Array, second: Array) -> float:
 
     It is the exact test, on counts that are divided by the design effect.
     """
-    if first.dtype.kind == "f":
-        first, second = decide(first), decide(second)
     ahead = 1.0 * (first == sample.labels) - (second == sample.labels)
     fewer, more = sorted([(ahead > 0).sum(), (ahead < 0).sum()])
     if fewer == more:
@@ -113,13 +111,6 @@ def mcnemar(sample: Sample, first: Array, second: Array) -> float:
     effect = max((sample.totals(ahead) ** 2).sum() / (fewer + more), 1)
     effect *= 1 if sample.folds is None else _CROSS_VALIDATED_MCNEMAR
     return float(min(2 * scipy.special.betainc(more / effect, fewer / effect + 1, 0.5), 1))
-
-
-def of_probabilities(sample: Sample, probabilities: Array) -> dict[str, Measured]:
-    tables = np.array([metrics.as_table(each) for each in probabilities])
-    binary = probabilities.ndim == 2 and sample.labels.max() <= 1
-    found = (of_two_classes if binary else of_classes)(sample, tables)
-    return {name: each for name, each in found.items() if name != "macro_f1"}
 
 
 def _proportion(sample: Sample, score: Score, size: _Size) -> Measured:

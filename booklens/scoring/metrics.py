@@ -3,14 +3,11 @@
 Every metric takes `weights`, with a column a book, and gives a score for each of their rows.
 """
 
-from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
 
 from booklens.arrays import Array
-
-Metric = Callable[[Array, Array, Array], Array]
 
 
 def as_table(probability: Array) -> Array:
@@ -34,10 +31,6 @@ def confusion(labels: Array, predicted: Array, classes: int) -> Array:
     counts = np.zeros((classes, classes), np.int64)
     np.add.at(counts, (labels, predicted), 1)
     return counts
-
-
-def accuracy(labels: Array, probability: Array, weights: Array) -> Array:
-    return np.asarray(weights @ (decide(probability) == labels) / weights.sum(1))
 
 
 def weighted_f1(labels: Array, probability: Array, weights: Array) -> Array:
@@ -87,9 +80,6 @@ def calibration_error(labels: Array, probability: Array, weights: Array) -> Arra
     return np.asarray(
         np.abs(weights @ (bins * (probability - labels)[:, None])).sum(1) / weights.sum(1)
     )
-
-
-METRICS: dict[str, Metric] = {"weighted_f1": weighted_f1, "accuracy": accuracy, "auc": auc}
 
 
 @dataclass(frozen=True)
