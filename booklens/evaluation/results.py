@@ -169,6 +169,7 @@ class Results(Displayed, list[Result]):
         books, target = self[0].books, self[0].books.target
         metrics = target.shown_metrics(books.observed)
         parts: list[TextTable | str] = ["In brackets: 95% intervals. The baselines read no text."]
+        parts += target.shown_scale()
         if "mse" not in metrics and any("mse" in result.scores for result in self):
             metrics.append("mse")
             parts.append("The majority baseline's MSE is that of predicting the mean.")

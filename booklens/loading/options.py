@@ -57,7 +57,7 @@ def _settings(options: Options, folder: Path | None) -> Iterator[_Setting]:
             where = "Under [options] in booklens.toml, an" if folder else "An"
             raise UsageError(
                 f"{where} option is set as NAME.OPTION=VALUE, and {key!r} has no NAME."
-                + (" Other settings go above [options]." if folder else "")
+                + (" Other settings go above it." if folder else "")
             )
         part, _, option = rest.partition(".") if rest.startswith(_PARTS) else ("", "", "")
         part, option = (part, option) if part in _PARTS and option else ("", rest)

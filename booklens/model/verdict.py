@@ -18,7 +18,7 @@ class Verdict:
         genre_inferred: whether the model told the genre from the book.
         genre_probabilities: if no genre was given, the weights with which the genres are averaged.
         base_rate: the share of the genre's training books that had the outcome. In a regression,
-            their mean.
+            their mean, on the scale of the scores.
         flags: reasons to trust the numbers less.
         reason: why there is no prediction.
         probabilities: of named classes, each one's.

@@ -102,9 +102,9 @@ class MulticlassTarget(Classification):
         }
 
     def cells(self, answer: Answer) -> dict[str, str]:
-        likeliest = Counter[str](answer["probabilities"]).most_common()
-        others = [f"{name} {p:.2f}" for name, p in likeliest if name != answer["predicted"]]
-        return super().cells(answer) | {"next likeliest": ", ".join(others[:2])}
+        runners_up = Counter[str](answer["probabilities"]).most_common(3)
+        others = (f"{n} {p:.2f}" for n, p in runners_up if n != answer["predicted"] and p >= 0.005)
+        return super().cells(answer) | {"next likeliest": "; ".join(others)}
 
     def reliability(self, observed: Observed, prediction: Prediction) -> tuple[Floats, Array, str]:
         is_right = decide(prediction.probability) == observed.labels

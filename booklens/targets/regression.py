@@ -146,9 +146,16 @@ class RegressionTarget(Target):
     def shown_diagnostics(
         self, method: str, observed: Observed, repeats: Prediction
     ) -> list[TextTable | str]:
-        if (coverage := self.diagnostics(observed, repeats)["interval_coverage"]) is None:
+        share = self.diagnostics(observed, repeats)["interval_coverage"]
+        if share is None:
             return []
-        return [f"The 95% prediction intervals of {method} hold {coverage:.0%} of the true values."]
+        return [f"The 95% prediction intervals of {method} hold {share:.0%} of the true values."]
+
+    def shown_scale(self) -> list[str]:
+        if not self.log_unit:
+            return []
+        scale = "log(1 + x)" if self.log_unit == 1 else f"log(1 + x / {self.log_unit:g})"
+        return [f"As {self.column} is skewed, it is learned and scored as {scale}."]
 
     def answers(self, prediction: Prediction) -> list[Answer]:
         numbers = number_answers(prediction, len(self.estimate(prediction)))
@@ -159,7 +166,7 @@ class RegressionTarget(Target):
 
     def cells(self, answer: Answer) -> dict[str, str]:
         typical = "" if answer.get("base_rate") is None else number_text(answer["base_rate"])
-        return {f"predicted {self.column}": number_cell(answer), "training mean": typical}
+        return {f"predicted {self.column}": number_cell(answer), "typical in training": typical}
 
     def estimate(self, prediction: Prediction, predicted: Any = None) -> Floats:
         return np.asarray(prediction.rating)

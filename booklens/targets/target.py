@@ -152,6 +152,10 @@ class Target(ABC):
     def title(self, metric: str) -> str:
         return _TITLES.get(metric, metric)
 
+    def shown_scale(self) -> list[str]:
+        """A sentence on the scale of the scores, if it is not the user's."""
+        return []
+
     @abstractmethod
     def diagnostics(self, observed: Observed, repeats: Prediction) -> dict[str, Any]:
         """What goes with the scores in JSON, such as the confusion matrix."""

@@ -124,6 +124,7 @@ def _performance(
         rows |= {f"{name} baseline": each for name, each in result.baselines.items()}
         content["scores"] = [
             score_table(target, "", rows, target.metrics),
+            *target.shown_scale(),
             *target.shown_diagnostics(result.method, books.observed, result.prediction),
         ]
         content["plots"] += _fit_plots(books, prediction)
