@@ -64,8 +64,8 @@ def test_the_streaming_solver_reaches_the_exact_answers(patient, seed):
     for loss in (
         SquaredHinge(three, multitask=False, balanced=True),
         SquaredHinge(two, multitask=False, balanced=True),
-        SquaredEpsilonInsensitive(two, False, targets[:, :1], 0.0),
-        SquaredEpsilonInsensitive(two, True, targets[:, :1], 0.5),
+        SquaredEpsilonInsensitive(two, targets[:, :1], 0.0, 0.0),
+        SquaredEpsilonInsensitive(two, targets[:, :1], 0.5, 0.3),
     ):
         exact = primal_weights(inputs, *svm_path(sum(kernels), loss, [2.0]), centred=True)
         found = streaming.StreamingSolver().svm(inputs, loss, [2.0])

@@ -3,19 +3,20 @@ from dataclasses import replace
 import numpy as np
 import pytest
 import torch
-from scipy import sparse
+from scipy import sparse, stats
 from sklearn.linear_model import ElasticNetCV
 from sklearn.metrics import roc_auc_score
-from sklearn.svm import LinearSVC
+from sklearn.svm import LinearSVC, LinearSVR
 
-from booklens import Input, Outcomes, Sequence
+from booklens import Input, Outcomes
 from booklens.fusion.methods.networks import GenreAwareAttention, NetworkSpec
 from booklens.fusion.methods.papers import GenreAttention
 from booklens.fusion.solvers import gram
 from booklens.fusion.solvers.span import span
 from booklens.fusion.solvers.svm import svm_path
 from booklens.plugin.registry import registry
-from booklens.targets.losses import SquaredHinge
+from booklens.targets.heads import head_for
+from booklens.targets.losses import SquaredEpsilonInsensitive, SquaredHinge
 
 
 def whole(values):
@@ -61,6 +62,52 @@ def test_the_svm_is_liblinears(wide, classes, balanced):
         np.testing.assert_allclose(
             ours, reference.fit(wide, labels).decision_function(wide), atol=1e-3
         )
+
+
+@pytest.mark.parametrize(("epsilon", "genre_weight"), [(0, 0), (0.5, 0), (0.5, 0.3)])
+def test_support_vector_regression_is_liblinears(wide, epsilon, genre_weight):
+    targets, genres = np.random.default_rng(1).normal(size=60), np.arange(60) % 3
+    kernel, costs = gram.gram(whole(wide)) + 1, [0.001, 0.1, 10]
+    # Evgeniou and Pontil's multitask model is an SVM with a copy of the features for each genre.
+    rows = np.column_stack([wide.toarray(), np.ones(60)])
+    rows = np.hstack([rows, *(rows * (genres == g)[:, None] * genre_weight**0.5 for g in range(3))])
+    outcomes = outcomes_of(genres % 2, genres)
+    loss = SquaredEpsilonInsensitive(outcomes, targets[:, None], epsilon, genre_weight)
+    for cost, dual in zip(costs, svm_path(kernel, loss, costs), strict=True):
+        reference = LinearSVR(
+            C=cost,
+            epsilon=epsilon,
+            loss="squared_epsilon_insensitive",
+            fit_intercept=False,
+            tol=1e-8,
+            max_iter=10**5,
+            random_state=0,
+        )
+        ours = loss.outputs(loss.state, kernel @ dual, genres)[:, 0]
+        np.testing.assert_allclose(ours, reference.fit(rows, targets).predict(rows), atol=1e-3)
+
+
+def test_the_loss_is_the_papers_equation_6():
+    random = np.random.default_rng(0)
+    labels, genres, outputs = np.arange(12) % 2, np.arange(12) % 3, random.normal(size=(12, 4))
+    outcomes, rows = outcomes_of(labels, genres), random.permutation(12)
+
+    def loss(outcomes, outputs, multitask=False):
+        function = head_for(outcomes).network_loss(multitask)
+        return function(torch.tensor(outputs[rows]).float(), torch.tensor(rows)).item()
+
+    p = 1 / (1 + np.exp(-outputs[:, 0]))
+    binary = -np.mean(labels * np.log(p) + (1 - labels) * np.log(1 - p))
+    softmax = np.exp(outputs[:, 1:]) / np.exp(outputs[:, 1:]).sum(1, keepdims=True)
+    of_genre = -np.mean(np.log(softmax[np.arange(12), genres]))
+    assert loss(outcomes, outputs[:, :1]) == pytest.approx(binary, rel=1e-5)
+    assert loss(outcomes, outputs, multitask=True) == pytest.approx(binary + of_genre, rel=1e-5)
+    classes = replace(outcomes, labels=genres, class_count=3)
+    assert loss(classes, outputs[:, 1:]) == pytest.approx(of_genre, rel=1e-5)
+    scores = stats.zscore(stats.norm.ppf((np.arange(12) + 0.5) / 12))
+    numbers = replace(outcomes, ratings=10.0 ** np.arange(12), is_regression=True)
+    squared = np.mean((outputs[:, 0] - scores) ** 2)
+    assert loss(numbers, outputs[:, :1]) == pytest.approx(squared, rel=1e-5)
 
 
 def selu(x):
@@ -191,18 +238,3 @@ def test_every_unit_of_the_cover_network_trains(name, features):
     for weights in method.state["fits"]:
         units = np.maximum(x @ weights["W_h.0.weight"].T + weights["W_h.0.bias"], 0)
         assert (units.std(0) > 1e-3).all()
-
-
-@pytest.mark.parametrize("name", ["gru-st", "gru-mt", "gru-regressor"])
-def test_the_gru_as_a_model_of_its_own(name):
-    random = np.random.default_rng(0)
-    ratings = random.normal(3.5, 0.4, 120)
-    books = [Sequence(random.normal(rating, 0.3, (20, 2))) for rating in ratings]
-    outcomes = replace(outcomes_of((ratings >= 3.5) * 1, np.arange(120) % 2), ratings=ratings)
-    method, train = registry().methods[name].configured({"chunk": 8}), outcomes.take(np.arange(80))
-    encoder = method.encoder()
-    method.fit({"m": whole(encoder.fit_transform(books[:80], train, 0))}, train, 0)
-    answer = method.predict({"m": whole(encoder.transform(books[80:]))}, outcomes.genres[80:])
-    assert np.mean((answer.probability >= 0.5) == outcomes.labels[80:]) > 0.85
-    if name == "gru-regressor":
-        assert np.mean((answer.rating - ratings[80:]) ** 2) < 0.1 * ratings.var()

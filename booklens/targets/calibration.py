@@ -17,6 +17,7 @@ Scaling = Callable[[Floats, Indices, Floats], State]
 
 # Without signal, held-out outputs run against the outcome: a negative slope would learn that.
 _LEAST_SLOPE = 0.01
+_PRIOR_VARIANCE = 25  # keeps a slope finite when every book is right
 _FEWEST_FOR_CONFORMAL = 39  # fewer errors have no 2.5% and 97.5% points
 _MOST_KNOTS = 1_000
 
@@ -38,9 +39,9 @@ def calibration_of(outputs: Floats, labels: Indices, base: Floats | None = None)
         probability = of_logits(parameters[0] * outputs + parameters[1:])
         errors = probability.reshape(truth.shape) - truth
         gradient = np.append(np.sum(errors * outputs), errors.sum(0))
-        # A weak prior keeps the slope finite when every book is right.
-        fit = len(labels) * log_loss(labels, probability) + parameters @ parameters / 50
-        return float(fit), gradient + parameters / 25
+        prior = float(parameters @ parameters) / (2 * _PRIOR_VARIANCE)
+        fit = len(labels) * log_loss(labels, probability)
+        return fit + prior, gradient + parameters / _PRIOR_VARIANCE
 
     bounds = [(_LEAST_SLOPE, None), *[(None, None)] * width]
     best = scipy.optimize.minimize(loss, np.eye(width + 1)[0], jac=True, bounds=bounds).x
@@ -51,10 +52,12 @@ def temperature_scaling(outputs: Floats, labels: Indices, base: Floats) -> State
     """A slope alone, so that the predicted class stays the method's own."""
     centred = outputs if outputs.shape[1] == 1 else outputs - outputs.mean(1, keepdims=True)
     spread = float(np.sqrt(np.mean(centred**2))) or 1.0
-    best = scipy.optimize.minimize_scalar(
-        lambda slope: log_loss(labels, of_logits(slope * centred / spread)),
-        bounds=(_LEAST_SLOPE, 6),
-    )
+
+    def loss(slope: float) -> float:
+        fit = log_loss(labels, of_logits(slope * centred / spread))
+        return len(labels) * fit + slope**2 / (2 * _PRIOR_VARIANCE)
+
+    best = scipy.optimize.minimize_scalar(loss, bounds=(_LEAST_SLOPE, 50))
     return {"slope": float(best.x / spread), "intercepts": 0.0}
 
 
@@ -92,7 +95,7 @@ def quantile_map(scores: Floats, numbers: Floats) -> State:
 
     A number that several books share is a plateau, up to halfway to its neighbours. The map goes
     on past the training range, unless such a tie shows a floor or a ceiling there. `fences` are
-    Tukey's outer ones, at which outliers are clipped before a mean is taken.
+    Tukey's outer ones, at which outliers are clipped before a mean is taken: at most 5% a side.
     """
     some = np.argsort(numbers)[evenly_spaced(len(numbers), _MOST_KNOTS)]
     ys, firsts, counts = np.unique(numbers[some], return_index=True, return_counts=True)
@@ -101,8 +104,9 @@ def quantile_map(scores: Floats, numbers: Floats) -> State:
     share = (1 - 1 / counts) / 2
     plateaus = np.column_stack([xs - share * gaps[:-1], xs + share * gaps[1:]]).ravel()
     low, high = ys[0] - reach * (counts[0] == 1), ys[-1] + reach * (counts[-1] == 1)
+    fences = np.r_[first - reach, third + reach, np.quantile(numbers, [0.05, 0.95])]
     return {
         "scores": np.r_[xs[0] - 4, plateaus, xs[-1] + 4],
         "ratings": np.r_[max(low, 0) if ys[0] >= 0 else low, ys.repeat(2), high],
-        "fences": np.clip([first - reach, third + reach], ys[0], ys[-1]),
+        "fences": np.clip([fences.min(), fences.max()], ys[0], ys[-1]),
     }

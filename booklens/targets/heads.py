@@ -8,6 +8,7 @@ from __future__ import annotations
 
 from dataclasses import replace
 from functools import cached_property
+from itertools import product
 
 import numpy as np
 import scipy
@@ -21,14 +22,18 @@ from booklens.scoring.metrics import weighted_f1
 from booklens.targets.calibration import (
     Scaling,
     calibration_of,
+    no_scaling,
     of_logits,
     quantile_map,
     residuals_of,
+    temperature_scaling,
 )
 from booklens.targets.losses import NetworkLoss, SquaredEpsilonInsensitive, SquaredHinge, SvmLoss
 
 _SOFTNESS = 0.6  # in standard deviations of the rating
 _EPSILONS = (0.0, 0.5)  # likewise
+_GENRE_WEIGHTS = (0.03, 0.3)  # of a multitask regression's kernel within a genre
+_PRIOR_BOOKS = 20  # shrinks a bias that only a few held-out books show
 
 
 class Head:
@@ -37,11 +42,13 @@ class Head:
     Attributes:
         kind: its name in a saved calibration.
         loss: the networks' loss function.
+        network_scaling: how their outputs become logits.
         svm_loss: the class of its `svm_losses`.
     """
 
     kind: str
     loss: str
+    network_scaling = staticmethod(no_scaling)
     svm_loss: type[SvmLoss]
 
     def __init__(self, outcomes: Outcomes) -> None:
@@ -99,6 +106,7 @@ class MulticlassHead(Head):
     """An output for each class. Calibrated, they are logits."""
 
     kind, loss, svm_loss = "multiclass", "cross_entropy", SquaredHinge
+    network_scaling = staticmethod(temperature_scaling)  # early stopping leaves them too unsure
 
     @cached_property
     def targets(self) -> Floats:
@@ -129,6 +137,7 @@ class BinaryHead(MulticlassHead):
     """One output. Calibrated, it is the log-odds of class 1."""
 
     kind, loss = "binary", "binary_cross_entropy_with_logits"
+    network_scaling = staticmethod(no_scaling)
 
     @cached_property
     def targets(self) -> Floats:
@@ -162,7 +171,8 @@ class RegressionHead(Head):
 
     def svm_losses(self, rows: Indices, multitask: bool) -> list[SvmLoss]:
         outcomes, targets = self.outcomes.take(rows), self.targets[rows]
-        return [SquaredEpsilonInsensitive(outcomes, multitask, targets, e) for e in _EPSILONS]
+        settings = product(_EPSILONS, _GENRE_WEIGHTS if multitask else (0.0,))
+        return [SquaredEpsilonInsensitive(outcomes, targets, *setting) for setting in settings]
 
     def error(self, outputs: Floats, rows: Indices) -> float:
         return float(np.mean((outputs - self.targets[rows]) ** 2))
@@ -170,8 +180,13 @@ class RegressionHead(Head):
     def calibration(self, outputs: Floats, rows: Indices, scaling: Scaling) -> State:
         ratings, scores = self.outcomes.ratings, self.targets[:, 0]
         known = np.isfinite(ratings)
-        residuals = residuals_of(outputs[known[rows], 0], scores[rows[known[rows]]])
-        return {"kind": self.kind, **residuals, **quantile_map(scores[known], ratings[known])}
+        outputs, rows = outputs[known[rows]], rows[known[rows]]
+        state = residuals_of(outputs[:, 0], scores[rows]) | quantile_map(
+            scores[known], ratings[known]
+        )
+        # Smearing takes errors to be alike for all books, and many ties make it biased.
+        misses = ratings[rows].clip(*state["fences"]) - self.calibrated(state, outputs)[:, 0]
+        return {"kind": self.kind, **state, "bias": misses.sum() / (len(rows) + _PRIOR_BOOKS)}
 
     @staticmethod
     def calibrated(calibration: State, outputs: Floats) -> Floats:
@@ -182,7 +197,8 @@ class RegressionHead(Head):
             for name in ("errors", "ends")
         )
         fences = calibration.get("fences", (-np.inf, np.inf))
-        return np.column_stack([likely.clip(*fences).mean(1), ends])
+        mean = likely.clip(*fences).mean(1) + calibration.get("bias", 0)
+        return np.column_stack([mean.clip(*fences), ends])
 
     @staticmethod
     def prediction(calibrated: Floats) -> Prediction:

@@ -105,20 +105,24 @@ class SquaredHinge(SvmLoss):
 
 
 class SquaredEpsilonInsensitive(SvmLoss):
-    """Support-vector regression. If `multitask`, each genre adds weights of its own."""
+    """Support-vector regression. With a `genre_weight`, each genre adds weights of its own."""
 
     def __init__(
-        self, outcomes: Outcomes, multitask: bool, targets: Floats, epsilon: float
+        self, outcomes: Outcomes, targets: Floats, epsilon: float, genre_weight: float
     ) -> None:
         self.lower, self.upper = targets - epsilon, targets + epsilon
         self.weights = np.ones_like(targets)
-        self.tasks, self.task_weight = outcomes.genres * multitask, float(multitask)
-        self._in_task = np.eye(outcomes.genre_count if multitask else 1)[self.tasks]
-        self.state = {"epsilon": epsilon, "by_genre": multitask}
+        self.tasks, self.task_weight = outcomes.genres * (genre_weight > 0), genre_weight
+        self._in_task = np.eye(outcomes.genre_count if genre_weight else 1)[self.tasks]
+        self.state = {"epsilon": epsilon, "genre_weight": genre_weight}
 
     def columns(self, dual: Floats) -> Floats:
         return dual * (1 + self.task_weight * self._in_task)
 
     @staticmethod
     def outputs(state: State, decisions: Floats, genres: Indices) -> Floats:
-        return np.take_along_axis(decisions, genres[:, None] * state["by_genre"], axis=1)
+        return (
+            np.take_along_axis(decisions, genres[:, None], 1)
+            if state["genre_weight"]
+            else decisions
+        )

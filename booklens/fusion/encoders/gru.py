@@ -117,6 +117,7 @@ class GruOutputs(Gru):
     def _rows(self, states: Floats) -> Floats:
         weights, main = self.state["weights"], self.state["main"]
         outputs = (states @ weights["heads.weight"].T + weights["heads.bias"])[:, : main["outputs"]]
-        older = {"slope": main["spread"], "intercepts": main["mean"]}
-        calibration = self.state.get("calibration", older)
+        # Older models keep their calibration in `main`.
+        linear = {"slope": main["spread"], "intercepts": main["mean"]}
+        calibration = self.state.get("calibration", linear)
         return saved_head(calibration).calibrated(calibration, outputs)

@@ -19,7 +19,6 @@ from booklens.plugin.method import Input, Prediction
 from booklens.plugin.options import Option
 from booklens.plugin.papers import PAPER_2018
 from booklens.splits.folds import splits
-from booklens.targets.calibration import no_scaling
 from booklens.targets.heads import Head, predicted
 
 if TYPE_CHECKING:
@@ -120,7 +119,7 @@ class NeuralMethod(ScalableMethod):
             self.state["epochs"].append(epochs)
             held_out.append((outputs[:, : loss.main].cpu().numpy().astype(float), held))
         held_outputs, held = map(np.concatenate, zip(*held_out, strict=True))
-        self.state |= head.calibration(held_outputs, held, no_scaling)
+        self.state |= head.calibration(held_outputs, held, head.network_scaling)
         for place, name in enumerate(inputs):
             if name in wide:
                 self._map_back(name, f"W_h.{place}.weight", inputs[name], wide[name])

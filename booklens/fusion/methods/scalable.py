@@ -15,13 +15,14 @@ from booklens.plugin.method import Input, Method, Prediction
 from booklens.plugin.options import Option
 from booklens.targets.heads import Head, head_for
 
-_MOST_WEIGHTS = 2_000_000  # features times classes, for each sparse input
+_MOST_WEIGHTS = 1_000_000  # features times outputs, for each sparse input
+_FEWEST_FEATURES = 5_000
 
 
 class ScalableMethod(Method):
     """Chooses a head and a solver. A subclass defines `_fit` and `_predict`.
 
-    A model has a weight for each feature and class. So with many classes, a sparse input keeps
+    A model has a weight for each feature and output. So with several outputs, a sparse input keeps
     only the features with the highest document frequency.
     """
 
@@ -31,7 +32,7 @@ class ScalableMethod(Method):
     def fit(self, inputs: Mapping[str, Input], outcomes: Outcomes, seed: int) -> None:
         head = head_for(outcomes)
         streams = self.solver == "streaming" or (self.solver == "auto" and are_many(len(outcomes)))
-        most = _MOST_WEIGHTS // head.width
+        most = max(_MOST_WEIGHTS // head.width, _FEWEST_FEATURES)
         columns = {
             name: _most_frequent(each, most)
             for name, each in inputs.items()
@@ -62,5 +63,14 @@ def _narrowed(inputs: Mapping[str, Input], columns: Mapping[str, Indices]) -> di
     narrow = dict(inputs)
     for name, kept in columns.items():
         parts = map(inputs[name].take, blocks(len(inputs[name].present)))
-        narrow[name] = stacked(Input(part.values[:, kept], part.present) for part in parts)
+        narrow[name] = stacked(_with_columns(part, kept) for part in parts)
     return narrow
+
+
+def _with_columns(encoded: Input, columns: Indices) -> Input:
+    """Each row keeps its length, or a book with many rare features would fade."""
+    whole = sparse.csr_array(encoded.values)  # it is dense if no book has the input
+    rows = whole[:, columns]
+    before, after = whole.power(2).sum(1), rows.power(2).sum(1)
+    rows.data *= np.sqrt(before / np.maximum(after, 1e-12)).repeat(np.diff(rows.indptr))
+    return Input(rows, encoded.present)

@@ -16,6 +16,7 @@ from booklens.plugin.method import Input
 from booklens.targets.losses import SvmLoss
 
 SAMPLE_BOOKS = 1_500
+_FEWEST_HELD_OUT = 200  # of fewer than 2,000 books, up to a third are held out
 _HELD_OUT_NOISE = 1e12  # so much that a book does not count
 
 
@@ -52,7 +53,8 @@ class StreamingSolver(Solver):
         kernels = [StreamedKernel(inputs[name], radial) for name, radial in kernels_of(inputs)]
         scaled = np.column_stack([weights.own, weights.shared]) * [[each.scale] for each in kernels]
         scaled = np.vstack([scaled, [*[weights.offset] * outcomes.genre_count, 0]])
-        held = np.flatnonzero(outcomes.folds(10, np.random.default_rng(0)) == 0)
+        folds = min(max(len(outcomes) // _FEWEST_HELD_OUT, 3), 10)
+        held = np.flatnonzero(outcomes.folds(folds, np.random.default_rng(0)) == 0)
         twice, second = np.hstack([targets, targets]), targets.shape[1]
         noise = np.full(twice.shape, weights.noise)
         noise[held, second:] = _HELD_OUT_NOISE
