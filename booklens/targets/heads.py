@@ -19,6 +19,7 @@ from booklens.plugin.encoder import Outcomes, State
 from booklens.plugin.method import Prediction
 from booklens.scoring.influence import placements
 from booklens.scoring.metrics import weighted_f1
+from booklens.splits.folds import separable
 from booklens.targets.calibration import (
     Scaling,
     calibration_of,
@@ -120,13 +121,28 @@ class MulticlassHead(Head):
         labels, everyone = self.outcomes.labels[rows], np.ones((1, len(rows)))
         return -float(weighted_f1(labels, of_logits(outputs), everyone)[0])
 
-    def _base_logits(self) -> Floats:
-        labels = self.outcomes.labels
-        return np.asarray(np.log(np.bincount(labels, minlength=self.outcomes.class_count) + 0.5))
-
     def calibration(self, outputs: Floats, rows: Indices, scaling: Scaling) -> State:
-        labels = self.outcomes.labels[rows]
-        return {"kind": self.kind, **scaling(outputs, labels, self._base_logits())}
+        """Only classes of several groups count: a class's one group, held out, is always missed.
+
+        The other classes get the intercept of the smallest that count.
+        """
+        labels, base = self.outcomes.labels, self._log_sizes()
+        pairs = np.unique([labels, separable(labels, self.outcomes.groups)], axis=1)
+        classes = np.intersect1d(labels[rows], np.flatnonzero(np.bincount(pairs[0]) > 1))
+        if len(classes) < 2:
+            classes = np.arange(self.width)
+        kept = np.isin(labels[rows], classes)
+        renumbered = np.searchsorted(classes, labels[rows[kept]])
+        found = scaling(outputs[kept][:, classes], renumbered, base[classes])
+        own, sizes = np.broadcast_to(found["intercepts"], len(classes)), base[classes]
+        intercepts = np.full(self.width, own[sizes == sizes.min()].mean())
+        intercepts[base < 0] = own.min() - 2  # no training book is of the class
+        intercepts[classes] = own
+        return {"kind": self.kind, "slope": found["slope"], "intercepts": intercepts}
+
+    def _log_sizes(self) -> Floats:
+        sizes = np.bincount(self.outcomes.labels, minlength=self.outcomes.class_count)
+        return np.asarray(np.log(sizes + 0.5))
 
     @staticmethod
     def prediction(calibrated: Floats) -> Prediction:
@@ -156,8 +172,9 @@ class BinaryHead(MulticlassHead):
     def without_ratings(self) -> Head:
         return BinaryHead(replace(self.outcomes, ratings=np.full(len(self.outcomes), np.nan)))
 
-    def _base_logits(self) -> Floats:
-        return np.diff(super()._base_logits())
+    def calibration(self, outputs: Floats, rows: Indices, scaling: Scaling) -> State:
+        labels, base = self.outcomes.labels[rows], np.diff(self._log_sizes())
+        return {"kind": self.kind, **scaling(outputs, labels, base)}
 
 
 class RegressionHead(Head):

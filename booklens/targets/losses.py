@@ -96,7 +96,7 @@ class SquaredHinge(SvmLoss):
     @staticmethod
     def outputs(state: State, decisions: Floats, genres: Indices) -> Floats:
         """Each label's highest decision value. Of two labels, only how far the second leads."""
-        labels, lowest = state["owners"], decisions.min(1) - 1  # for a label that training lacked
+        labels, lowest = state["owners"], decisions.min(1)  # for a label that training lacked
         best = [
             decisions[:, labels == label].max(1) if label in labels else lowest
             for label in range(state["class_count"])
