@@ -20,7 +20,7 @@ from booklens.fusion.fitting import Fitter
 from booklens.plugin.registry import registry
 from booklens.reading.source import Source
 from booklens.store.states import read_state, write_state
-from booklens.targets.target import Target
+from booklens.targets.binary import BinaryTarget
 
 TRAIN, TEST = np.arange(120), np.arange(120, 240)
 
@@ -95,8 +95,8 @@ def fitter_of(values, outcomes, encoder=None, options=None):
         Record(str(at), Source(Path(str(at))), "", None if np.isnan(rating) else rating, int(label))
         for at, (label, rating) in enumerate(zip(outcomes.labels, outcomes.ratings, strict=True))
     ]
-    recipes, blank = {"own": Recipe("own", Own())}, [""] * len(records)
-    data = Dataset(records, ["own"], recipes, {"own": values}, Target(), blank, [1] * len(records))
+    recipes, target = {"own": Recipe("own", Own())}, BinaryTarget()
+    data = Dataset.in_memory(target, records, target.read(records), recipes, {"own": values})
     return Fitter(data.take(TRAIN), data.take(TEST), {"own": options or {}}, 0)
 
 
@@ -137,6 +137,14 @@ def test_what_is_real_is_still_learned_whatever_the_columns_mean(encoder):
     values, outcomes = books(signal=2.5)
     probability = said(fitter_of(values, outcomes, encoder())).probability
     assert roc_auc_score(outcomes.labels[TEST], probability) > 0.92
+
+
+def test_in_a_regression_the_readouts_tell_the_number_and_not_only_its_half():
+    values, outcomes = books()
+    numbers = table(values)[:, 1]
+    outcomes = replace(outcomes, labels=(numbers > 0) * 1, ratings=numbers, is_regression=True)
+    _, rows = fitted("own", Turning(), values, outcomes, 0)
+    assert np.corrcoef(rows.values[numbers > 0, 0], numbers[numbers > 0])[0, 1] > 0.9
 
 
 def test_columns_that_agree_are_kept_and_no_copy_has_seen_the_author():

@@ -6,11 +6,13 @@ import numpy as np
 import pytest
 from scipy import sparse, stats
 
+import booklens
 from booklens import Input, Outcomes, Sequence
 from booklens.fusion.encoding import fitted
 from booklens.fusion.methods import booklens_methods, scalable
 from booklens.scoring.metrics import decide, log_loss
 from booklens.targets.calibration import residuals_of
+from booklens.testing import check_method
 
 METHODS = {method.name: method for method in booklens_methods()}
 QUICK = {"fits": 2, "epochs": 10, "learning_rate": 0.02, "batch_size": 64}
@@ -62,9 +64,10 @@ def coverage(said, truth):
 
 
 def check_learned(said, truth):
+    if said.rating is not None:
+        assert r_squared(said, truth.ratings) > 0.8
     if truth.is_regression:
         assert said.probability is None
-        assert r_squared(said, truth.ratings) > 0.8
         assert coverage(said, truth.ratings) > 0.85
         assert np.ptp(said.rating_interval, axis=1).mean() < 2.5 * truth.ratings.std()
     else:
@@ -177,3 +180,36 @@ def test_many_classes_some_all_but_absent_keep_the_most_frequent_features(
     assert (probability.argmax(1) != 1).all()
     without = {"m": Input(np.empty((0, 1000), np.float32), np.zeros(2, bool))}
     assert method.predict(without, np.zeros(2, int)).probability[:, :2].max() < 0.2
+
+
+class Ridge(booklens.Method):
+    name, kinds, targets = "ridge", ("counts",), ("regression",)
+    gain = booklens.Option(1.0)
+    reach = booklens.Option(1.0)
+
+    def fit(self, inputs, outcomes, seed):
+        rows = np.column_stack([inputs["counts"].values.toarray(), np.ones(len(outcomes))])
+        penalty = 0.1 * np.eye(rows.shape[1])
+        self.state = {"w": np.linalg.solve(rows.T @ rows + penalty, rows.T @ outcomes.ratings)}
+
+    def predict(self, inputs, genres):
+        rating = self.gain * (inputs["counts"].values @ self.state["w"][:-1] + self.state["w"][-1])
+        ends = rating[:, None] + [-self.reach, self.reach]
+        return booklens.Prediction(rating=rating, rating_interval=ends)
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(
+    ("members", "fault"),
+    [
+        ({"gain": 2}, "its R² is -"),
+        ({"reach": 0.001}, "intervals that hold 0%"),
+        ({"targets": ("regression", "multiclass")}, "of the kind 'multiclass'"),
+        ({"targets": ("numbers",)}, "must list some of"),
+    ],
+)
+def test_the_conformance_check_tries_each_kind_that_is_declared(members, fault):
+    method = Ridge()
+    vars(method).update(members)
+    with pytest.raises(AssertionError, match=fault):
+        check_method(method)

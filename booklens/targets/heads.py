@@ -49,7 +49,7 @@ class Head:
 
     kind: str
     loss: str
-    network_scaling = staticmethod(no_scaling)
+    network_scaling: Scaling = staticmethod(no_scaling)
     svm_loss: type[SvmLoss]
 
     def __init__(self, outcomes: Outcomes) -> None:
@@ -107,7 +107,8 @@ class MulticlassHead(Head):
     """An output for each class. Calibrated, they are logits."""
 
     kind, loss, svm_loss = "multiclass", "cross_entropy", SquaredHinge
-    network_scaling = staticmethod(temperature_scaling)  # early stopping leaves them too unsure
+    # Early stopping leaves a network of many classes too unsure.
+    network_scaling: Scaling = staticmethod(temperature_scaling)
 
     @cached_property
     def targets(self) -> Floats:
@@ -136,7 +137,7 @@ class MulticlassHead(Head):
         found = scaling(outputs[kept][:, classes], renumbered, base[classes])
         own, sizes = np.broadcast_to(found["intercepts"], len(classes)), base[classes]
         intercepts = np.full(self.width, own[sizes == sizes.min()].mean())
-        intercepts[base < 0] = own.min() - 2  # no training book is of the class
+        intercepts[base < 0] -= 3  # no training book is of the class
         intercepts[classes] = own
         return {"kind": self.kind, "slope": found["slope"], "intercepts": intercepts}
 

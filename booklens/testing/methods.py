@@ -91,7 +91,7 @@ def _check_kind(method: Method, data: Dataset, worker: Executor) -> None:
     require(is_same, method, "is not deterministic: a second fit differs. Use the seed.")
     _check_predictions(method, model, held, _answers(said))
     with (
-        trying(method, "fails on a tiny corpus of one genre."),
+        trying(method, "fails on a tiny corpus of one genre, without ratings."),
         suppress(TrainingError, UsageError),
     ):
         _asked(_fitted(method, _tiny(train)), held)
