@@ -46,6 +46,38 @@ def test_a_table_is_the_frame_and_its_ids_stay_text(extracted, cli):
     np.testing.assert_allclose(table, frame)
 
 
+def test_metadata_goes_beside_the_features_in_every_format(small, cli):
+    def more(row):
+        number = int(row["title"][5:])
+        return row | {"Net_Loss": f"-1,{number:03}.5" if number else "", "format": f"={number}"}
+
+    edit_manifest(small, more)
+    booklens.extract(small, "density", isolate=False)
+    for suffix in ("csv", "parquet", "npz", "mtx"):
+        cli("export", "--out", f"out.{suffix}", "--metadata", "net_loss, format,label", cwd=small)
+    arrays, names = np.load(small / "out.npz"), ["Net_Loss", "format", "label"]
+    for table, guard in (
+        (pd.read_csv(small / "out.csv"), "'"),
+        (pd.read_csv(small / "out.ids.csv"), "'"),
+        (pd.read_parquet(small / "out.parquet"), ""),
+        (pd.DataFrame({"id": arrays["ids"]} | {n: arrays[f"metadata_{n}"] for n in names}), ""),
+    ):
+        assert list(table)[:4] == ["id", *names]
+        np.testing.assert_array_equal(table.Net_Loss, [np.nan, *(-1000.5 - np.arange(1, 12))])
+        assert list(table["format"]) == [f"{guard}={number}" for number in range(12)]
+        assert list(table.label) == [record.label for record in booklens.Corpus(small)]
+    assert scipy.sparse.load_npz(small / "out.npz").shape == (12, 12)
+
+    frame = booklens.Corpus(small).to_frame()
+    booklens.export(small, out=small / "out.parquet", metadata="all")
+    pd.testing.assert_frame_equal(
+        pd.read_parquet(small / "out.parquet").set_index("id"),
+        frame.join(booklens.features(frame, "density")),
+    )
+    with pytest.raises(UsageError, match="Did you mean 'format'"):
+        booklens.export(small, out=small / "out.csv", metadata=["formats"])
+
+
 def test_an_export_spares_other_tables(extracted):
     (extracted / "mine.csv").write_text("id,path\n")
     for name in ("books.csv", "mine.csv", "table.xls"):

@@ -61,10 +61,11 @@ def test_a_frame_is_read_as_its_csv_file_is(small, change):
         np.testing.assert_equal(*(quantities_in(c.records, column) for c in (corpus, saved)))
 
 
-def test_a_frames_numbers_are_never_ambiguous(small):
-    frame = pd.DataFrame([PATHS[:2], [5.248, 901.0], ["1,5", "2,5"]]).T
-    corpus = Corpus(frame, {"path": 0}, folder=small)
-    assert quantities_in(corpus.records, "1") == [5.248, 901]
+@pytest.mark.parametrize("number", [1.234, -12.125, 1e-7, 1 / 3, 1e22, 2.0**60])
+def test_a_frames_numbers_keep_their_values_beside_decimal_commas(small, number):
+    numbers = [number, 5.248, 901.0]
+    frame = pd.DataFrame([PATHS[:3], numbers, ["1,5", "2,5", "3"]]).T
+    assert list(Corpus(frame, {"path": 0}, folder=small).to_frame()["1"]) == numbers
 
 
 @pytest.mark.parametrize(
@@ -89,9 +90,9 @@ def test_a_faulty_frame_is_refused_with_the_cause(small, frame, error, cause):
 
 def test_to_frame_has_the_other_columns_as_booklens_reads_them(small, caplog):
     (small / "books.csv").write_text(
-        "File;Writer;Year;net_sales;ISBN;in print;doubt;period;Cover\n"
-        f"{PATHS[0]};Eliot;1872;1.200,50 €;0141439513;TRUE;$5;late;books/book-001.png\n"
-        f"{PATHS[1]};Eliot;1860;N/A;1853262374;FALSE;€6;-;\n",
+        "File;Writer;Year;net_sales;ISBN;in print;doubt;period;Cover;Success\n"
+        f"{PATHS[0]};Eliot;1872;1.200,50 €;0141439513;TRUE;$5;late;books/book-001.png;yes\n"
+        f"{PATHS[1]};Eliot;1860;N/A;1853262374;FALSE;€6;-;;no\n",
         encoding="utf-8-sig",
     )
     frame = Corpus(small).to_frame()
@@ -103,6 +104,7 @@ def test_to_frame_has_the_other_columns_as_booklens_reads_them(small, caplog):
         "in print": [True, False],
         "doubt": ["$5", "€6"],
         "period": ["late", None],
+        "Success": [1, 0],
         "cover": [str(small / "books/book-001.png")] * 2,
     }
     pd.testing.assert_frame_equal(frame.iloc[:, 7:], pd.DataFrame(expected, frame.index))

@@ -3,6 +3,7 @@
 import csv
 import pickle
 import zipfile
+from dataclasses import replace
 
 import numpy as np
 import openpyxl
@@ -10,11 +11,17 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+import booklens
 from booklens import Corpus
+from booklens.corpus.columns import Columns
 from booklens.errors import BooklensError, CorpusError
 from booklens.evaluation.baselines import baselines
 from booklens.fusion.dataset import Dataset
-from booklens.targets.target import Target, with_outcome
+from booklens.loading.dataset import load_dataset
+from booklens.loading.stored_inputs import stored_inputs
+from booklens.store.store import Store
+from booklens.targets.binary import BinaryTarget
+from booklens.targets.choice import labelled, target_for
 
 BOOKS = 80
 
@@ -46,14 +53,14 @@ def corpus_of(shelf, columns, mapped=None, path="path", suffix="csv"):
 
 
 def outcome(corpus, column="sales", threshold="median"):
-    """The target, and the books as it labels them."""
-    records = with_outcome(corpus.records, column)
-    target = Target.learned(column, threshold, records)
-    return target, target.relabelled(records)
+    """The target, and what it reads of the books."""
+    records = labelled(corpus.records, column)
+    target, records = target_for(column, threshold, records, records)
+    return target, target.read(records)
 
 
 def numbers(corpus, column="sales"):
-    return [record.rating for record in outcome(corpus, column)[1]]
+    return outcome(corpus, column)[1].ratings.tolist()
 
 
 def described(corpus):
@@ -128,16 +135,20 @@ def test_a_usual_header_over_other_values_is_a_column_like_any(shelf):
     corpus = corpus_of(shelf, plain | others)
     assert described(corpus) == described(corpus_of(shelf, plain))
     assert numbers(corpus, "stars") == [12, 70]
-    assert [record.label for record in outcome(corpus, "category", None)[1]] == [0, 1]
+    assert outcome(corpus, "category", None)[1].labels.tolist() == [0, 1]
 
 
-def test_a_target_under_its_own_header_is_no_input(shelf):
-    target, books = outcome(corpus_of(shelf, {"Category": ["a", "b"]}), "category", None)
-    assert (target.genres, [(r.label, r.genre) for r in books]) == (["a", "b"], [(0, ""), (1, "")])
+@pytest.mark.parametrize("cells", [["a", "b"], ["yes", "no"]])
+def test_a_target_under_its_own_header_is_no_input(small, cells):
+    booklens.extract(small, "density", isolate=False)
+    frame = Corpus(small).to_frame()[["path"]].assign(Kind=cells * 6)
     for ours in ("genre", "author"):
-        corpus = corpus_of(shelf, {"Kind": ["yes", "no"]}, {ours: "Kind"})
-        books = outcome(corpus, "kind", None)[1]
-        assert [(r.label, r.genre, r.source.author) for r in books] == [(1, "", ""), (0, "", "")]
+        corpus = Corpus(frame, {ours: "Kind"})
+        assert Columns.of(corpus.records).header(ours) == "kind"
+        stored = stored_inputs(corpus, Store(small / "booklens-store"), corpus.records, None)
+        data = load_dataset(corpus, stored, outcome(corpus, "kind", None)[0])
+        assert list(baselines(data, data)) == ["majority", "length", "all together"]
+        assert not any(data.genres)
 
 
 @pytest.mark.parametrize(
@@ -189,7 +200,7 @@ def test_the_rest_of_the_table_settles_a_column(shelf):
 def test_part_of_a_corpus_is_read_as_the_whole_is(shelf):
     records = corpus_of(shelf, {"sales": ["5.248", "7.125", "1.200.000"]}).records[:2]
     for part in (records, pickle.loads(pickle.dumps(records))):  # as a worker gets them
-        assert Target.learned("sales", "median", part).cut == 7125
+        assert target_for("sales", "median", part, part)[0].cut == 7125
 
 
 @settings(max_examples=60)
@@ -238,9 +249,10 @@ def controlled(shelf, cells, suffix="csv"):
     """What a control predicts for every other book, where the later books are the liked ones."""
     labels = [int(2 * at >= len(cells)) for at in range(len(cells))]
     records = corpus_of(shelf, {"label": labels, "when": cells}, suffix=suffix).records
-    data = Dataset(records, [], {}, {}, Target(), [""] * len(records), [1] * len(records))
+    data = Dataset.in_memory(BinaryTarget(), records, BinaryTarget().read(records), {}, {})
+    data = replace(data, lengths=[1] * len(records))
     halves = (data.take(np.arange(start, len(records), 2)) for start in (0, 1))
-    return baselines(*halves, ["when"])["when"].tolist()
+    return baselines(*halves, ["when"])["when"].probability.tolist()
 
 
 @pytest.mark.parametrize(

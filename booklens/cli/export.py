@@ -18,6 +18,10 @@ def export(
         int | None,
         Option(metavar="N", help="Of counts, the N commonest.  [default: 1000; if sparse, all]"),
     ] = None,
+    metadata: Annotated[
+        str | None,
+        Option(metavar="A,B", help="Columns of the manifest to put beside the features, or all."),
+    ] = None,
     store: shared.StorePath = None,
     columns: shared.Columns = None,
     force: shared.Force = False,
@@ -26,9 +30,10 @@ def export(
     """Write stored features to a file, for pandas or R."""
     with working():
         books = booklens.Corpus(corpus, shared.pairs(columns))
-        files = list(
-            map(str, booklens.export(books, plugins, out=out, store=store, top=top, force=force))
+        written = booklens.export(
+            books, plugins, out=out, store=store, top=top, metadata=metadata, force=force
         )
+    files = list(map(str, written))
     if as_json:
         say_json({"files": files, "books": len(books)})
     else:

@@ -1,6 +1,5 @@
 """The books' metadata as typed columns, for `Corpus.to_frame` and `export`."""
 
-import re
 from collections.abc import Callable, Iterable, Mapping, Sequence
 
 from booklens.corpus.cells import is_blank
@@ -28,8 +27,6 @@ _PARSED = _ALWAYS | {
     "split": lambda record: record.split or None,
 }
 _BOOLEANS = {"true": True, "false": False}
-# A leading zero, or more digits than a float holds, as in an ISBN or another database's key.
-_CODE = re.compile(r"0\d+|\d{16,}")
 
 
 def metadata_of(records: Sequence[Record], wanted: Iterable[str]) -> Metadata:
@@ -39,7 +36,8 @@ def metadata_of(records: Sequence[Record], wanted: Iterable[str]) -> Metadata:
     for name in manifest.cells:
         headers.setdefault(name, name if name in ROLES else manifest.spellings.get(name, name))
     left_out = ("path", "text") if has_texts(records) else ()
-    every = [name for name in headers if _role(manifest, name) == name and name not in left_out]
+    # Ours come once, under our names. The label keeps its header too, which names the outcome.
+    every = [n for n in headers if _role(manifest, n) in (n, "label") and n not in left_out]
     metadata = {}
     for typed in wanted:
         if (asked := plain_name(typed)) not in (*headers, "all", "id"):
@@ -73,7 +71,7 @@ def _values(manifest: Columns, name: str) -> Mapping[str, object]:
     cells = [cell for cell in dict.fromkeys(manifest.cells[name]) if not is_blank(cell)]
     if all(cell.lower() in _BOOLEANS for cell in cells):
         return {cell: _BOOLEANS[cell.lower()] for cell in cells}
-    if all(Numeral.of(cell) and not _CODE.fullmatch(cell) for cell in cells):
+    if all(Numeral.of(cell) and not _is_code(cell) for cell in cells):
         try:
             numbers = manifest.numbers(name)
         except CorpusError as error:
@@ -82,3 +80,8 @@ def _values(manifest: Columns, name: str) -> Mapping[str, object]:
             are_whole = all(n.is_integer() and abs(n) < 2**53 for n in numbers.values())
             return {cell: int(n) for cell, n in numbers.items()} if are_whole else numbers
     return {cell: str(cell) for cell in cells}
+
+
+def _is_code(cell: str) -> bool:
+    """Digits that a float would lose: an ISBN's leading zero, or the end of a long key."""
+    return cell.isdecimal() and cell != f"{float(cell):.0f}"
