@@ -7,6 +7,7 @@ import json
 import sys
 from pathlib import Path
 from tempfile import TemporaryDirectory
+from unittest.mock import patch
 
 import booklens
 from harness import BOOKLENS, measure, parser_for
@@ -19,10 +20,12 @@ def run_with_a_dense_layer() -> None:
     from booklens.fusion.methods.papers import GenreAttention
 
     sparse_rows = booklens.TfIdf._rows
-    booklens.TfIdf._rows = lambda *arguments: sparse_rows(*arguments).toarray()
-    GenreAttention.is_wide = lambda *_: False
     sys.argv.remove("--as-booklens")
-    main()
+    with (
+        patch.object(booklens.TfIdf, "_rows", lambda *given: sparse_rows(*given).toarray()),
+        patch.object(GenreAttention, "is_wide", lambda *_: False),
+    ):
+        main()
 
 
 def compare(corpus: Path, store: str) -> None:

@@ -25,8 +25,8 @@ DOCS = Path(__file__).parents[1] / "docs"
 NOTICE = "`python scripts/write_reference.py` writes this page."
 FUNCTIONS, RESULTS, PLUGINS = "Functions and estimators", "Results and errors", "For plugins"
 # By where they are defined. What a function returns is a result too, and all else is for plugins.
-FUNCTION_MODULES = ("booklens.api", "booklens.corpus", "booklens.reading", "booklens.model")
-RESULT_MODULES = ("booklens.evaluation", "booklens.assessment", "booklens.model", "booklens.errors")
+FUNCTION_PACKAGES = {"api", "corpus", "estimators", "model", "reading"}
+RESULT_PACKAGES = {"assessment", "errors", "evaluation", "model"}
 # The types of these members are documented too, like those that the public functions return.
 TYPED_MEMBERS = (
     "Book.chapters",
@@ -207,11 +207,11 @@ def sections() -> dict[str, dict[str, Any]]:
     things |= returned | {SHARED_BASE: documented_base(booklens.Modality)}
 
     def title(name: str, thing: Any) -> str:
-        module = getattr(thing, "__module__", "")
-        is_result = name in returned or (is_ours(thing) and module.startswith(RESULT_MODULES))
+        package = thing.__module__.removeprefix("booklens.").partition(".")[0]
+        is_result = name in returned or (is_ours(thing) and package in RESULT_PACKAGES)
         if is_result and name not in ("Book", "Corpus"):
             return RESULTS
-        return FUNCTIONS if module.startswith(FUNCTION_MODULES) else PLUGINS
+        return FUNCTIONS if package in FUNCTION_PACKAGES else PLUGINS
 
     found: dict[str, dict[str, Any]] = {FUNCTIONS: {}, RESULTS: {}, PLUGINS: {}}
     for name in sorted(things, key=str.lower):
