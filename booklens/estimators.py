@@ -46,7 +46,10 @@ def _books(X: Any) -> LazyBooks:
     if isinstance(X, str | Path):
         raise UsageError("X holds a book for each row. Put a single book into a list.")
     if hasattr(X, "columns"):
-        if len(names := [name for name in ("path", "text") if name in X] or list(X.columns)) > 1:
+        if (
+            len(names := [name for name in ("path", "text") if name in X][:1] or list(X.columns))
+            > 1
+        ):
             raise UsageError("Give the books in one column, named 'path' or 'text'.")
         X = X[names[0]]
     return in_memory.lazy_books(X[:, 0] if getattr(X, "shape", ())[1:] == (1,) else X)
@@ -180,6 +183,15 @@ class BookFeatures(TransformerMixin, _BookEstimator):  # type: ignore[misc]
 
 
 class _BookPredictor(_BookEstimator):
+    """A fusion method over books.
+
+    Args:
+        plugins: modalities, by default the default set. "a+b" joins two into one input.
+        method: a fusion method, or its name.
+        options: as in `extract` and `fuse`, such as `{"attention.hidden": 64}`.
+        random_state: the seed.
+    """
+
     def __init__(
         self,
         plugins: Names | None = None,
@@ -210,12 +222,6 @@ class _BookPredictor(_BookEstimator):
 class BookClassifier(ClassifierMixin, _BookPredictor):  # type: ignore[misc]
     """Books, and their genres if X has them, to classes, by any fusion method.
 
-    Args:
-        plugins: modalities, by default the default set. "a+b" joins two into one input.
-        method: a fusion method, or its name.
-        options: as in `extract` and `fuse`, such as `{"attention.hidden": 64}`.
-        random_state: the seed.
-
     If X has authors, the splits inside training keep an author's books together.
     """
 
@@ -238,7 +244,7 @@ class BookClassifier(ClassifierMixin, _BookPredictor):  # type: ignore[misc]
 class BookRegressor(RegressorMixin, _BookPredictor):  # type: ignore[misc]
     """Books, and their genres if X has them, to numbers, by any fusion method that can.
 
-    The arguments are those of `BookClassifier`. A skewed `y` is learned on a log scale.
+    A skewed `y` is learned on a log scale.
     """
 
     def fit(self, X: Any, y: Any) -> Self:

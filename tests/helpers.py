@@ -9,7 +9,7 @@ import booklens
 from booklens.files import write_csv
 from booklens.plugin.registry import registry
 
-QUICK_GRU = {"rnn.epochs": 2, "rnn.chunk": 8}
+QUICK_GRU = {"rnn.encoder.epochs": 2, "rnn.chunk": 8}
 
 
 def quick(method):

@@ -58,8 +58,9 @@ def test_a_held_out_folds_labels_move_none_of_its_probabilities(extracted):
     (after,) = booklens.evaluate(extracted, options=QUICK_GRU)
     moved = before.probabilities[0] != after.probabilities[0]
     assert moved.tolist() == [at % 4 > 0 for at in range(120)]
-    for name, probabilities in before.books.baselines.items():
-        np.testing.assert_array_equal(probabilities[0, ::4], after.books.baselines[name][0, ::4])
+    for name, said in before.books.baselines.items():
+        again = after.books.baselines[name].probability
+        np.testing.assert_array_equal(said.probability[0, ::4], again[0, ::4])
 
 
 def test_a_control_that_gives_the_label_away_leaves_no_gain(extracted):

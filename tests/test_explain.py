@@ -39,7 +39,7 @@ def test_the_page_finds_the_planted_words_and_is_self_contained(extracted, tmp_p
         "By book",
         "characters a word",
         "worst misses",
-        "turns right",
+        "right only with it",
     ):
         assert heading in page.source
     images = [attributes for tag, attributes in page.tags if tag == "img"]

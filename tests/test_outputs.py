@@ -138,7 +138,11 @@ def test_a_lookalike_a_copy_and_another_kind_of_output_are_spared(here):
 
 
 def test_a_refusal_comes_before_the_work(here, monkeypatch):
-    for command, step in (("fuse", "Fitter"), ("features", "tabulated"), ("predict", "Judge")):
+    for command, step in (
+        ("fuse", "Training"),
+        ("features", "stored_table"),
+        ("predict", "model_of"),
+    ):
         during(monkeypatch, command, step, lambda: pytest.fail("The work began."))
     Path("mine.csv").write_text("id,probability,rank\n")
     Path("t.names.csv").write_text("mine")
@@ -199,7 +203,7 @@ def test_two_books_of_one_name_keep_their_reports(tmp_path, monkeypatch):
 def test_an_edit_during_the_work_is_kept_and_so_is_the_work(here, monkeypatch):
     export()
     made = Path("t.csv").read_bytes()
-    during(monkeypatch, "features", "tabulated", lambda: annotate("t.csv"))
+    during(monkeypatch, "features", "stored_table", lambda: annotate("t.csv"))
     with pytest.raises(UsageError, match="changed during the work") as error:
         export()
     assert Path("t.csv").read_bytes() == made + b"\nmy notes\n"

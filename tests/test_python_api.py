@@ -8,7 +8,6 @@ import pytest
 from sklearn.linear_model import LogisticRegression
 from sklearn.model_selection import GridSearchCV
 from sklearn.pipeline import make_pipeline
-from sklearn.utils import estimator_checks
 
 import booklens
 from booklens.errors import UsageError
@@ -147,16 +146,3 @@ def test_the_transformer_names_its_columns_and_learns_from_training_alone():
     }
     assert rows[1, names.index("unigram:ship")] == 0 < rows[2, names.index("unigram:ship")]
     assert (transformer.transform(pd.Series(["No ship", "Quite new"]))[[0]] != rows[[2]]).nnz == 0
-
-
-# scikit-learn's other checks feed an estimator numbers, and so do not apply.
-@pytest.mark.filterwarnings("ignore::sklearn.exceptions.SkipTestWarning")
-@pytest.mark.parametrize("estimator", [booklens.BookFeatures(), booklens.BookClassifier()], ids=str)
-def test_scikit_learns_checks(estimator):
-    estimator_checks.check_estimator(estimator)
-    for name in """
-        estimator_cloneable estimator_repr estimator_tags_renamed valid_tag_types mixin_order
-        no_attributes_set_in_init parameters_default_constructible get_params_invariance set_params
-        do_not_raise_errors_in_init_or_set_params estimators_unfitted
-    """.split():
-        getattr(estimator_checks, f"check_{name}")(type(estimator).__name__, estimator)

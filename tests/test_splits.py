@@ -115,7 +115,7 @@ def test_the_author_that_a_file_names_counts(by_authors):
     booklens.extract(by_authors, "unigram", isolate=False)
     fusion = booklens.fuse(by_authors)
     assert not authors_on_both_sides(fusion)
-    assert "author and genre" in fusion.result.baselines
+    assert "author" in fusion.result.baselines
 
 
 def test_without_authors_or_with_too_few_it_says_so_and_goes_on(by_authors, caplog):

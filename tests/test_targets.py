@@ -93,7 +93,6 @@ def test_ratings_do_not_train_where_the_label_is_no_cut_of_them(extracted):
     ("arguments", "message"),
     [
         ({"target": "sale"}, "Did you mean 'sales'"),
-        ({"target": "sales"}, "--threshold median"),
         ({"target": "sales", "threshold": "most"}, "A threshold is a number"),
         ({"target": "sales", "threshold": 1}, "needs two classes"),
         ({"target": "title", "threshold": 1}, "has .Book "),

@@ -2,14 +2,17 @@
 
 from functools import partial
 from pathlib import Path
-from typing import TypeAlias
+from typing import TYPE_CHECKING, TypeAlias
 
 from booklens.corpus.corpus import Corpus
 from booklens.errors import UsageError
 from booklens.extraction.surveys import surveys
 from booklens.store.store import Store
 
-CorpusLike: TypeAlias = Corpus | str | Path
+if TYPE_CHECKING:
+    import pandas as pd
+
+CorpusLike: TypeAlias = "Corpus | str | Path | pd.DataFrame"
 
 
 def corpus_and_store(

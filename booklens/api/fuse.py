@@ -39,7 +39,7 @@ def fuse(
     Args:
         method: by default genre-kernel.
         plugins: by default all that the store holds. "a+b" joins two into one input.
-        options: such as `{"char5.min_books": 5}`; see Options in the manual's Inputs.
+        options: such as `{"char5.min_books": 5}`, or the method's `{"svm-st.solver": "exact"}`.
         concat_genre: whether a network's last layer gets the genre too.
         target: the column to predict. Yes and no, or other words, are classes; numbers give a
             regression. By default the label.

@@ -16,6 +16,7 @@ from booklens.corpus.split import DrawnTests, Surveyor
 from booklens.corpus.study import read_study
 from booklens.corpus.survey import Survey, surveys_of
 from booklens.errors import CorpusError, UsageError
+from booklens.splits.groups import Grouping
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -61,7 +62,7 @@ class Corpus:
         manifest: the file that lists the books, or None.
         is_frame: whether it was made from a DataFrame. Its `path` is then its `folder`.
         study: the settings in the folder's `booklens.toml`.
-        group_by: the column whose books stay together when test books are drawn, or None.
+        group_by: what stays together when test books are drawn; None for the authors.
 
     If no row is marked `test`, the first use of `is_test` reads the books, to group them.
     """
@@ -113,13 +114,13 @@ class Corpus:
         } | given
         return records_of(sheet, self.columns)
 
-    def _divide(self, group_by: str | None, surveyor: Surveyor) -> None:
+    def _divide(self, group_by: Grouping | str | None, surveyor: Surveyor) -> None:
         self.group_by = group_by or self.study.group_by
         self._surveyor, self._surveys = surveyor, dict[str, Survey]()
         drawn = DrawnTests(self._whole, self.group_by, self.surveys)
         self.records = [replace(record, drawn=drawn) for record in self.records]
 
-    def divided(self, group_by: str | None, surveyor: Surveyor) -> Self:
+    def divided(self, group_by: Grouping | str | None, surveyor: Surveyor) -> Self:
         """The same corpus, with its test books drawn by `group_by`. `surveyor` gives surveys."""
         corpus = copy.copy(self)
         corpus._divide(group_by, surveyor)

@@ -64,7 +64,7 @@ def load_experiment(
         threshold = study.threshold
     if (grouping := grouping_of(corpus, column)).column == column:
         raise UsageError(f"--group-by {column} would hide from training what --target asks for.")
-    corpus = corpus.divided(grouping, partial(surveys, store))  # type: ignore[arg-type]
+    corpus = corpus.divided(grouping, partial(surveys, store))
     methods = router.methods(concat_genre)
     outcome, records = target_for(column, threshold, *select(labelled(corpus.records, column)))
     for method in methods:

@@ -21,7 +21,7 @@ Matrix: TypeAlias = Any
 
 @dataclass(frozen=True)
 class Outcomes:
-    """What is known of the training books.
+    """The training books' outcomes.
 
     Attributes:
         labels: each book's class, below `class_count`; of yes and no, 1 is yes. In a regression,
@@ -29,7 +29,9 @@ class Outcomes:
         ratings: the number of which the label is a cut, or NaN. In a regression, the number to
             predict; its logarithm if it is skewed.
         genres: numbers below `genre_count`. All 0 when the genre is the target.
-        side: the classes of a multitask model's second task: the genre, or else the liking.
+        side: the classes of a multitask model's second task: the genre or, if that is the
+            outcome, the label.
+        genre_count, class_count: how many there are of each. A regression has 2 classes.
         groups: numbers. Books that share one, such as an author's, must stay on one side of any
             split, as they do in `folds`. None if each book stands alone.
         is_regression: whether `ratings` are what is to be predicted, and not `labels`.
@@ -85,6 +87,8 @@ class Encoder(Component):
     meaning, each one's rows are first turned into scores of the outcome, by ridge regression.
 
     Attributes:
+        uses_labels: whether it learns from the outcomes.
+        state: all that it learned. It is what a saved model holds.
         same_columns: whether a column means the same in every fit, as a logit does and a hidden
             unit does not. If None, the copies are compared.
         is_whole_model: its rows are its method's answer, and nothing is learned from them. It is

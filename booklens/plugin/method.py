@@ -19,6 +19,10 @@ class Input(Sharing):
     """One modality, encoded. `values` has a row only for the books that `present` marks.
 
     Methods that are given the same input share work on it, such as its Gram matrix, by `shared`.
+
+    Attributes:
+        values: a float32 numpy array, or a scipy CSR array.
+        present: for every book, whether it has the modality.
     """
 
     values: Matrix
@@ -61,6 +65,7 @@ class Method(Component):
         kinds: the kinds of feature that it takes.
         targets: the kinds of outcome that it predicts, of "binary", "multiclass" and "regression".
         search_space: the values of each option that `--tune` tries.
+        state: all that it learned. It is what a saved model holds.
     """
 
     kinds: tuple[str, ...] = ("vector", "counts", "sequence")
@@ -73,8 +78,9 @@ class Method(Component):
         return None
 
     def fit(self, inputs: Mapping[str, Input], outcomes: Outcomes, seed: int) -> None:
+        """Learn from the training books, and set `state`."""
         raise NotImplementedError(f"{type(self).__name__} does not define fit.")
 
     def predict(self, inputs: Mapping[str, Input], genres: NDArray[np.int64]) -> Prediction:
-        """Judge other books from `state` alone. Every genre is one that training saw."""
+        """Predict for other books from `state` alone. Every genre is one that training saw."""
         raise NotImplementedError(f"{type(self).__name__} does not define predict.")
