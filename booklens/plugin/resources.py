@@ -149,13 +149,14 @@ class LocalFile(Resource):
         raise ResourceError(f"There is no file {Path(self.path).absolute()}. Put it there.")
 
 
-def ensure_all(resources: Iterable[Resource]) -> None:
-    """Fetch what is missing. One error lists all that cannot be had."""
-    faults = []
-    for resource in {str(resource): resource for resource in resources}.values():
+def ensure_all(resources: Iterable[Resource]) -> list[str]:
+    """Fetch what is missing, and return every name. One error lists all the failures."""
+    faults, by_name = [], {str(resource): resource for resource in resources}
+    for resource in by_name.values():
         try:
             resource.ensure()
         except ResourceError as error:
             faults.append(str(error))
     if faults:
         raise ResourceError("\n".join(faults))
+    return list(by_name)

@@ -22,7 +22,7 @@ from booklens.plugin.resources import ensure_all
 from booklens.testing.common import check_imports, require, saved_and_read, trying
 from booklens.text.book import Book
 
-_ODD_BOOKS = {
+_EDGE_CASES = {
     "one word": "Hi",
     "one short sentence": "It rained.",
     "marks and no word": "* * * ... !",
@@ -41,7 +41,7 @@ def check_modality(*modalities: Modality | type[Modality], books: Sequence[Book]
     an encoder whose state can be saved; and import no heavy library when it is loaded.
 
     Args:
-        books: four or more to try it on, if it has no value for made-up English with covers.
+        books: four or more to test it on, if the default synthetic English books do not suit it.
     """
     own = [each() if isinstance(each, type) else each for each in modalities]
     for modality in own:
@@ -49,24 +49,25 @@ def check_modality(*modalities: Modality | type[Modality], books: Sequence[Book]
     ensure_all(resource for modality in own for resource in modality.resources())
     check_imports(own)
     books = books or sample_books()
-    # Another hash seed shows up a result that depends on hash() or on the order of a set.
+    # Another hash seed exposes a result that depends on hash() or on the order of a set.
     seed = "2" if os.environ.get("PYTHONHASHSEED") == "1" else "1"
     with start_worker(1, PYTHONHASHSEED=seed) as worker:
         for modality in own:
             fit = _corpus_fit(modality, books)
-            with trying(
-                modality, "holds something that cannot be sent to a worker. Make it in setup()."
-            ):
-                theirs = worker.submit(_extracted, modality, fit, list(map(_copy, books))).result()
+            fault = "holds something that cannot be sent to a worker. Make it in setup()."
+            with trying(modality, fault):
+                in_worker = worker.submit(
+                    _extracted, modality, fit, list(map(_copy, books))
+                ).result()
             extract = Extractor(modality, fit.copy)
             values = _check_values(modality, extract, books)
             fault = (
                 "gives other values in a worker. State that is set at run time does not reach one: "
                 "make it in setup(). hash() and the order of a set differ there, too."
             )
-            require(all(map(_same, theirs, values)), modality, fault)
+            require(all(map(_same, in_worker, values)), modality, fault)
             _check_parts_read(modality, extract, books[0], values[0])
-            _check_encoder(modality, values, _check_odd_books(modality, extract, values))
+            _check_encoder(modality, values, _check_edge_cases(modality, extract, values))
 
 
 def _copy(book: Book, **changes: Any) -> Book:
@@ -97,7 +98,7 @@ def _same(first: object, second: Extracted) -> bool:
     one, other = (getattr(each, "values", None) for each in (first, second))
     if one is None or other is None:
         return first is None and second is None
-    # A network's sums fall in another order in another batch.
+    # A network's floating-point sums depend on the batch, hence the tolerance.
     near = one.shape == other.shape and np.allclose(one, other, 1e-3, 1e-4, equal_nan=True)
     return bool(near and vars(first)["names"] == vars(second)["names"])
 
@@ -130,25 +131,21 @@ def _check_values(modality: Modality, extract: Extractor, books: Sequence[Book])
 
 def _check_shapes(modality: Modality, values: Sequence[Feature | None], what: str) -> None:
     shapes = {
-        (
-            type(each),
-            *(() if isinstance(each, Counts) else (each.values.shape[-1], *(each.names or ()))),
-        )
-        for each in values
-        if each is not None
+        (Counts,) if isinstance(v, Counts) else (type(v), v.values.shape[-1], *(v.names or ()))
+        for v in values
+        if v is not None
     }
     remedy = "Give every book the same kind and features, with NaN where one is undefined."
     require(len(shapes) == 1, modality, f"changes its shape or its names for {what}. {remedy}")
 
 
-def _check_odd_books(modality: Modality, extract: Extractor, usual: list[Any]) -> list[Any]:
-    odd = []
-    for what, text in _ODD_BOOKS.items():
-        odd.append(
-            _value(modality, extract, Book(text), f"a book of {what}, with no cover or title")
-        )
-        _check_shapes(modality, [*usual, odd[-1]], f"a book of {what}")
-    return odd
+def _check_edge_cases(modality: Modality, extract: Extractor, usual: list[Any]) -> list[Any]:
+    unusual = []
+    for what, text in _EDGE_CASES.items():
+        book = f"a book of {what}"
+        unusual.append(_value(modality, extract, Book(text), f"{book}, with no cover or title"))
+        _check_shapes(modality, [*usual, unusual[-1]], book)
+    return unusual
 
 
 def _check_parts_read(modality: Modality, extract: Extractor, book: Book, value: Extracted) -> None:
@@ -158,7 +155,7 @@ def _check_parts_read(modality: Modality, extract: Extractor, book: Book, value:
         require(_same(changed, value), modality, f"uses the {part}, which `reads` leaves out.")
 
 
-def _check_encoder(modality: Modality, values: list[Any], odd: list[Any]) -> None:
+def _check_encoder(modality: Modality, values: list[Any], unusual: list[Any]) -> None:
     """The default encoders are booklens's own to test."""
     if modality.encoder() is None:
         return
@@ -171,12 +168,12 @@ def _check_encoder(modality: Modality, values: list[Any], odd: list[Any]) -> Non
             fitted(modality.name, encoder_for(None, modality, kind), training, outcomes, 0)[0]
             for _ in range(2)
         )
-        rows, again = (_dense(part, values + odd) for part in (first, second))
+        rows, again = (_dense(part, values + unusual) for part in (first, second))
     require(np.allclose(rows, again, atol=1e-5), modality, "has an encoder that ignores its seed.")
     restored = replace(first, encoder=encoder_for(None, modality, kind))
     with trying(modality, "has an encoder that needs more than its `state`."):
         restored.encoder.state = saved_and_read(modality, first.encoder.state)
-        is_same = np.allclose(rows, _dense(restored, values + odd), atol=1e-5)
+        is_same = np.allclose(rows, _dense(restored, values + unusual), atol=1e-5)
     require(is_same, modality, "has an encoder that gives other rows once it is saved.")
 
 
