@@ -19,9 +19,9 @@ def check(
     with working():
         found = booklens.check(booklens.Corpus(corpus, shared.pairs(columns)), store=store)
     if as_json:
-        say_json(asdict(found))
+        say_json({key: value for key, value in asdict(found).items() if key != "class_names"})
     else:
-        _say_counts("genre", found.counts)
+        _say_counts("genre", found.counts, *found.class_names[::-1])
         say(f"\n{counted(found.books, 'book')} in all.")
         say(f"Authors: {found.authors['named'] or 'none named'}")
         say(f"Without an author: {found.authors['books_without'] or 'none'}")
@@ -51,6 +51,7 @@ def check(
         raise Exit(1)
 
 
-def _say_counts(corner: str, rows: dict[str, dict[str, int]]) -> None:
+def _say_counts(corner: str, rows: dict[str, dict[str, int]], *first_titles: str) -> None:
+    titles = [*first_titles, *list(next(iter(rows.values())))[len(first_titles) :]]
     body = [[name or "none", *counts.values()] for name, counts in rows.items()]
-    say_table([[corner, *next(iter(rows.values()))], *body])
+    say_table([[corner, *titles], *body])

@@ -6,7 +6,7 @@ from functools import partial
 from typing import Any
 
 from booklens.corpus.corpus import Corpus
-from booklens.corpus.groups import Kinship
+from booklens.corpus.groups import links_of
 from booklens.corpus.record import Record
 from booklens.corpus.survey import Survey, surveys_of
 from booklens.errors import BooklensError, DamagedFileError, NotInstalledError, ReadError
@@ -16,6 +16,7 @@ from booklens.extraction.stored import commonest_recipe
 from booklens.files import digest
 from booklens.progress import bar, notes
 from booklens.store.store import Store
+from booklens.targets.choice import target_for
 from booklens.text.book import Book
 from booklens.text.language import is_foreign
 
@@ -35,6 +36,7 @@ class Checkup:
         overlaps: near-duplicates, as pairs of `books` with the `share` of the shorter in common.
         authors: the number of distinct authors (`named`), and of `books_without` one.
         counts: by genre, how many books are liked, not liked, unlabelled, and test books.
+        class_names: the names of no and yes: not liked and liked, or after the label's header.
         store: by modality, how many books are current, out of date, and missing.
         store_faults: a message for each damaged file or unusable modality in the store.
         max_sentences: by modality, the limit that it was extracted with, if any.
@@ -54,6 +56,7 @@ class Checkup:
     store_faults: list[str] = field(default_factory=list)
     max_sentences: dict[str, int] = field(default_factory=dict)
     orphans: list[str] = field(default_factory=list)
+    class_names: list[str] = field(default_factory=list)
 
     @property
     def is_sound(self) -> bool:
@@ -102,11 +105,12 @@ def _summarise(corpus: Corpus, checkup: Checkup) -> None:
         counts = checkup.counts.setdefault(record.genre, dict.fromkeys(_COUNTED, 0))
         counts[_LABELS[record.label]] += 1
         counts["test"] += record.is_test
-    kinship = Kinship(corpus.records, corpus.surveys(corpus.records))
-    named = {keys[0] for keys in kinship.authors if keys}
-    checkup.authors = {"named": len(named), "books_without": kinship.authors.count(())}
+    checkup.class_names = target_for("label", None, corpus.records, corpus.records)[0].class_names
+    links = links_of(corpus.records, corpus.surveys(corpus.records))
+    named = {keys[0] for keys in links.authors if keys}
+    checkup.authors = {"named": len(named), "books_without": links.authors.count(())}
     repeats = {book_id for ids in checkup.duplicates for book_id in ids[1:]}
-    for *pair, share in kinship.overlaps:
+    for *pair, share in links.overlaps:
         if not repeats.intersection(ids := [corpus.records[int(at)].id for at in pair]):
             checkup.overlaps.append({"books": ids, "share": round(share, 2)})
 
