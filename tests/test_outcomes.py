@@ -175,7 +175,12 @@ def test_an_author_is_told_from_their_other_books(tmp_path, caplog):
     assert result.scores["accuracy"].value > 0.9
     assert not any("author" in name for name in result.baselines)
     assert result.baselines["all together"]["accuracy"].value < 0.8
-    assert booklens.fuse(corpus, target="author").result.books.authorship.new == 0
+    fusion = booklens.fuse(corpus, target="author")
+    assert fusion.result.books.authorship.new == 0
+    booklens.explain(fusion.path, corpus, out=tmp_path / "page.html")
+    assert f"On the {len(fusion.result.books.ids)} books" in (tmp_path / "page.html").read_text(
+        "utf-8"
+    )
 
 
 def test_a_class_that_only_test_books_have_is_missed_and_keeps_its_name(own, tmp_path):

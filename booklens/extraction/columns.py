@@ -19,24 +19,24 @@ def are_many(books: int) -> bool:
 
 @dataclass(frozen=True)
 class StoredColumn(Sequence[Feature | None]):
-    """`places` has each book's id and its value's kind and checksum, or None."""
+    """`entries` has each book's id and its value's kind and checksum, or None."""
 
     store: Store
     name: str
-    places: Sequence[tuple[str, str, str] | None]
+    entries: Sequence[tuple[str, str, str] | None]
 
     def __len__(self) -> int:
-        return len(self.places)
+        return len(self.entries)
 
     def __getitem__(self, index: Any) -> Any:
         if isinstance(index, slice):
-            return replace(self, places=self.places[index])
-        if (place := self.places[index]) is None:
+            return replace(self, entries=self.entries[index])
+        if (entry := self.entries[index]) is None:
             return None
-        return self.store.value(place[0], self.name, *place[1:])
+        return self.store.value(entry[0], self.name, *entry[1:])
 
 
 def taken(column: Column, rows: Iterable[int]) -> Column:
     if isinstance(column, StoredColumn):
-        return replace(column, places=[column.places[row] for row in rows])
+        return replace(column, entries=[column.entries[row] for row in rows])
     return [column[row] for row in rows]

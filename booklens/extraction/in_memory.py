@@ -23,7 +23,7 @@ _LONGEST_PATH = 400
 
 
 def lazy_books(books: Iterable[BookLike]) -> LazyBooks:
-    """A file's name is its stem, and any other book's its place."""
+    """A file's id is its stem, and any other book's its position."""
     openers = []
     for at, book in enumerate(books):
         if isinstance(book, Path) or (isinstance(book, str) and _is_path(book)):

@@ -92,11 +92,11 @@ class StoredFeatures:
         entries = list(map(current.get, range(len(self.records))))
         if not self._lazy:
             return [entry.feature if entry else None for entry in entries]
-        places = [
+        stored = [
             (record.id, entry.attributes["kind"], entry.attributes["checksum"]) if entry else None
             for record, entry in zip(self.records, entries, strict=True)
         ]
-        return StoredColumn(self.store, recipe.name, places)
+        return StoredColumn(self.store, recipe.name, stored)
 
     def _is_unreadable(self, record: Record, recipe: Recipe) -> bool:
         """No extraction will mend such a book, so it must not hold the others up."""

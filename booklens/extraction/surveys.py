@@ -11,7 +11,7 @@ from booklens.store.store import Store
 
 
 def surveys(store: Store, records: Sequence[Record]) -> list[Survey]:
-    """A book that the store cannot speak for is read. Nothing is written."""
+    """A book whose survey is not stored is read. Nothing is written."""
     return surveys_of(records, partial(_stored, store))
 
 

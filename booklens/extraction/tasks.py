@@ -135,7 +135,7 @@ def _text_digest(book: Book) -> str:
 
 @dataclass(frozen=True)
 class FitTask:
-    """`replaced` is the digest of the fit that was found wanting, if there was one."""
+    """`replaced` is the digest of the outdated fit, if there is one."""
 
     store: Store
     recipe: Recipe

@@ -52,7 +52,7 @@ class PcaIndex:
         table = _residuals(columns, encoded, baseline, lengths)
         variances, vectors = np.linalg.eigh((table @ table.T).astype(float))
         kept = slice(-min(_AXES, len(table) // 3), None)
-        # Half way to whitening: the faint axes of subject count beside the strong ones of form.
+        # Half way to whitening, so that weak components (subject) count beside strong ones (form).
         shrink = np.maximum(variances[kept], 1e-4 * variances[-1] + 1e-12) ** -0.75
         axes = table.T @ (vectors[:, kept] * shrink)
         axes = (axes / (np.sqrt(np.mean((table @ axes) ** 2)) or 1.0)).astype(np.float32)

@@ -29,7 +29,7 @@ _SAME_PLACE = 0.01  # in the PCA index, whose axes have a spread of about 1
 
 def books_for(model: Model, corpus: Corpus, store: Store) -> Dataset:
     """A corpus's labelled books, with the model's outcome and stored features that it can use."""
-    records = labelled(corpus.records, model.target.column)
+    records = model.target.scorable(labelled(corpus.records, model.target.column))
     if len(records) < FEWEST_BOOKS:
         raise TrainingError(f"An explanation needs at least {FEWEST_BOOKS} labelled books.")
     stored = stored_inputs(corpus, store, records, list(model.recipes))
@@ -87,7 +87,7 @@ class SeenBooks:
 
 
 def _in_profile(model: Model, books: Dataset, encoded: Mapping[str, Input]) -> NDArray[np.bool_]:
-    """For a model without `training_books`: its profile has their lengths and places."""
+    """For a model without `training_books`: its statistics have their lengths and coordinates."""
     has_id = np.isin(books.ids, model.trained_on)
     if (profile := model.profile) is None:
         return has_id

@@ -6,12 +6,11 @@ from collections.abc import Sequence
 from booklens.corpus.cells import is_blank, label_of
 from booklens.corpus.columns import Columns, are_numbers, cells_in, quantities_in
 from booklens.corpus.record import LIKED_FROM, Record
-from booklens.errors import TrainingError, UsageError, counted, some, unknown
+from booklens.errors import TrainingError, UsageError, counted, unknown
 from booklens.plugin.encoder import State
 from booklens.progress import notes
 from booklens.targets.binary import BinaryTarget
-from booklens.targets.classification import FEWEST_OF_A_CLASS
-from booklens.targets.multiclass import MulticlassTarget, class_keys
+from booklens.targets.multiclass import MulticlassTarget, class_keys, without_single_books
 from booklens.targets.numbers import cut_at, numbers_in
 from booklens.targets.regression import RegressionTarget
 from booklens.targets.target import Target
@@ -90,10 +89,7 @@ def _are_yes_or_no(cells: Sequence[str]) -> bool:
 def _classes(
     column: str, records: Sequence[Record], train: Sequence[Record]
 ) -> tuple[Target, list[Record]]:
-    """A class of one book cannot be both learned and scored."""
-    keys = class_keys(cells_in(records, column), Columns.of(records).role(column))
-    sizes = Counter(keys)
-    kept = [r for r, key in zip(records, keys, strict=True) if sizes[key] >= FEWEST_OF_A_CLASS]
+    kept = without_single_books(records, column)
     ids = {record.id for record in kept}
     if not (train := [record for record in train if record.id in ids]):
         raise TrainingError(f"No two books have the same {column}, so it has no classes to learn.")
@@ -102,12 +98,6 @@ def _classes(
         raise TrainingError(
             f"{column} has {len(target.classes):,} classes, and at most {_MOST_CLASSES:,} can be "
             "learned. Join some, or empty the cells of the rare ones."
-        )
-    if alone := [record for record in records if record.id not in ids]:
-        pairs = zip(alone, cells_in(alone, column), strict=True)
-        notes.warning(
-            f"Leaving out {counted(len(alone), 'book')} whose {column} no other book has: "
-            f"{some(f'{record.id} ({cell!r})' for record, cell in pairs)}."
         )
     return target, kept
 

@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import compress
 from typing import Any, Self
 
 import numpy as np
@@ -12,11 +13,12 @@ from booklens.corpus.authors import author_keys
 from booklens.corpus.columns import Columns, cells_in
 from booklens.corpus.record import Record, plain_name
 from booklens.display import TextTable
-from booklens.errors import some
+from booklens.errors import counted, some
 from booklens.plugin.encoder import State
 from booklens.plugin.method import Prediction
+from booklens.progress import notes
 from booklens.scoring.metrics import as_table, decide
-from booklens.targets.classification import Classification
+from booklens.targets.classification import FEWEST_OF_A_CLASS, Classification
 from booklens.targets.target import Answer, Observed
 
 _MOST_CLASSES_SHOWN = 12
@@ -27,6 +29,21 @@ def class_keys(cells: Sequence[str], role: str) -> list[str]:
     if role == "author":
         return [" & ".join(author_keys(cell)) for cell in cells]
     return list(map(plain_name, cells))
+
+
+def without_single_books(
+    records: Sequence[Record], column: str, known: Sequence[str] = ()
+) -> list[Record]:
+    """A class of one book cannot be both learned and scored, unless it is already `known`."""
+    cells = cells_in(records, column)
+    keys = class_keys([*cells, *known], Columns.of(records).role(column))
+    sizes = Counter(keys)
+    is_kept = [sizes[key] >= FEWEST_OF_A_CLASS for key in keys[: len(cells)]]
+    rows = zip(records, cells, is_kept, strict=True)
+    if any(is_kept) and (alone := [f"{r.id} ({cell!r})" for r, cell, kept in rows if not kept]):
+        books = counted(len(alone), "book")
+        notes.warning(f"Leaving out {books} whose {column} no other book has: {some(alone)}.")
+    return list(compress(records, is_kept))
 
 
 def _spellings(records: Sequence[Record], column: str) -> tuple[list[str], dict[str, str]]:
@@ -60,6 +77,9 @@ class MulticlassTarget(Classification):
 
     def as_state(self) -> State:
         return {"column": self.column, "cut": None, "genres": self.class_names}
+
+    def scorable(self, records: Sequence[Record]) -> list[Record]:
+        return without_single_books(records, self.column, self.classes)
 
     def read(self, records: Sequence[Record]) -> Observed:
         """A class that training lacks gets a number that no model predicts."""

@@ -81,6 +81,10 @@ class Target(ABC):
     def class_names(self) -> list[str]:
         """What each of `Observed.labels` stands for."""
 
+    def scorable(self, records: Sequence[Record]) -> list[Record]:
+        """Those of some labelled books on which a saved model is scored."""
+        return list(records)
+
     @abstractmethod
     def read(self, records: Sequence[Record]) -> Observed: ...
 
@@ -216,8 +220,8 @@ def numbered(names: Sequence[str]) -> Indices:
 
 def number_text(number: float) -> str:
     """Three significant digits, or a whole number. A year gets no comma."""
-    if abs(number) < 99.95:
-        return f"{number:#.3g}" if number else "0"
+    if abs(number) < 99.95 and number != round(number):
+        return f"{number:#.3g}"
     return f"{number:,.0f}" if abs(number) >= 10_000 else f"{number:.0f}"
 
 

@@ -148,7 +148,7 @@ def map_of_books(places: Array, groups: dict[str, Sequence[str]]) -> tuple[Figur
         axes.legend(
             loc="upper center",
             bbox_to_anchor=(0.5, 0),
-            ncols=2,
+            ncols=1 if max(map(len, distinct)) > 30 else 2,
             fontsize=8,
             markerscale=2,
             columnspacing=0.4,
