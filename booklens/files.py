@@ -8,6 +8,7 @@ import time
 import uuid
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager, suppress
+from itertools import chain
 from pathlib import Path
 from typing import Any
 
@@ -78,9 +79,7 @@ def is_our_page(path: Path) -> bool:
 
 def write_csv(path: Path, header: Sequence[str], rows: Iterable[Sequence[Any]]) -> None:
     with replacing(path) as draft, draft.open("w", encoding="utf-8", newline="") as file:
-        writer = csv.writer(file)
-        writer.writerow(header)
-        writer.writerows([_escape_formula(cell) for cell in row] for row in rows)
+        csv.writer(file).writerows(map(_escape_formula, row) for row in chain([header], rows))
 
 
 def _escape_formula(cell: Any) -> Any:

@@ -393,3 +393,9 @@ def test_a_fault_of_a_whole_column_is_said_once(shelf, column, cell, cause):
     with pytest.raises(CorpusError, match=cause) as caught:
         corpus_of(shelf, {column: [cell] * BOOKS})
     assert len(str(caught.value).splitlines()) == 2
+
+
+def test_a_tiny_utf8_manifest_keeps_its_euro_sign(tmp_path):
+    (tmp_path / "a.txt").write_text("A book.")
+    (tmp_path / "books.csv").write_text("path,sales\na.txt,€5\n", "utf-8")
+    assert booklens.Corpus(tmp_path).records[0].columns["sales"] == "€5"

@@ -1,5 +1,7 @@
 """An option means the same by every road."""
 
+import re
+
 import pytest
 
 import booklens
@@ -107,3 +109,12 @@ def test_the_estimators_take_a_hyphen_as_the_commands_do():
         ["A ship.", "A rose."]
     )
     assert "unigram:rose" in features.get_feature_names_out()
+
+
+def test_a_dataframes_advice_is_a_call_that_mends_it(small):
+    corpus = booklens.Corpus(booklens.Corpus(small).to_frame(), folder=small)
+    booklens.extract(corpus, Sized, isolate=False)
+    with pytest.raises(StoreError) as refusal:
+        booklens.fuse(corpus, options={"sized.skip": 2}, final=True)
+    eval(re.search(r"Run (booklens\.extract\(.*\))\.", str(refusal.value))[1])
+    assert booklens.fuse(corpus, options={"sized.skip": 2}, final=True).model.plugins == ["sized"]

@@ -10,6 +10,7 @@ from booklens.corpus.record import Record, plain_name
 from booklens.errors import UsageError, counted
 from booklens.evaluation.cross_validation import Trial, cross_validate
 from booklens.evaluation.results import Results
+from booklens.extraction.advice import ExtractAdvice
 from booklens.extraction.cluster import Cluster, cluster_at
 from booklens.extraction.run import fill_store
 from booklens.extraction.stored import StoredFeatures
@@ -107,5 +108,6 @@ class Protocol:
         store = Store(self.store.folder / "openings" / str(sentences))
         recipes = [replace(recipe, max_sentences=sentences) for recipe in data.recipes.values()]
         fill_store(self.corpus.only(data.ids), store, recipes, cluster or Workers()).check()
-        held = StoredFeatures(store, data.records, data.recipes, "booklens evaluate", bool(cluster))
+        advice = ExtractAdvice(self.corpus, store)
+        held = StoredFeatures(store, data.records, data.recipes, advice, bool(cluster))
         return replace(data, values={r.name: held.values(held.recipe(r.name)) for r in recipes})

@@ -8,7 +8,8 @@ from dataclasses import dataclass, replace
 from booklens.corpus.corpus import Corpus
 from booklens.corpus.record import Record
 from booklens.errors import DamagedFileError, StoreError, counted
-from booklens.extraction.recipe import Recipe, extract_arguments
+from booklens.extraction.advice import ExtractAdvice
+from booklens.extraction.recipe import Recipe
 from booklens.files import json_digest
 from booklens.progress import notes
 from booklens.reading.source import Source
@@ -126,10 +127,12 @@ def shortfall(store: Store, recipe: Recipe, corpus: Corpus) -> str | None:
     return None if provenance.suits(corpus) else _mismatch_message(recipe, provenance, corpus)
 
 
-def check_fits(store: Store, recipes: Iterable[Recipe], corpus: Corpus, command: str) -> None:
+def check_fits(
+    store: Store, recipes: Iterable[Recipe], corpus: Corpus, advice: ExtractAdvice
+) -> None:
     for recipe in {recipe.fit_key: recipe for recipe in recipes}.values():
         if why := shortfall(store, recipe, corpus):
-            raise StoreError(f"{why} Run '{command} {extract_arguments([recipe])}'.")
+            raise StoreError(f"{why} Run {advice([recipe])}.")
 
 
 def seen_by_fit(store: Store, recipe: Recipe, records: Iterable[Record]) -> list[Record]:

@@ -7,7 +7,8 @@ from dataclasses import replace
 from booklens.corpus.corpus import Corpus
 from booklens.errors import StoreError, counted, some
 from booklens.extraction import members
-from booklens.extraction.recipe import Recipe, extract_arguments
+from booklens.extraction.advice import ExtractAdvice
+from booklens.extraction.recipe import Recipe
 from booklens.progress import notes
 from booklens.store.store import Store
 
@@ -45,14 +46,14 @@ def note_limit(recipes: Iterable[Recipe]) -> None:
         notes.warning(note)
 
 
-def check_limits(recipes: Collection[Recipe], command: str) -> None:
+def check_limits(recipes: Collection[Recipe], advice: ExtractAdvice) -> None:
     """Refuse modalities with different limits, and warn if they share one."""
     limit, textual = furthest(recipes), [recipe for recipe in recipes if recipe.reads_text]
     if shorter := [replace(r, max_sentences=limit) for r in textual if r.max_sentences != limit]:
         listed = _listed({recipe.name: recipe.max_sentences for recipe in textual})
         raise StoreError(
             f"These features were made with different --max-sentences: {listed}. "
-            f"Run '{command} {extract_arguments(shorter)}', or leave those out with --plugins."
+            f"Run {advice(shorter)}, or leave those out with --plugins."
         )
     note_limit(textual)
 

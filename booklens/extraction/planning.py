@@ -6,13 +6,13 @@ from dataclasses import replace
 from booklens.corpus.corpus import Corpus
 from booklens.corpus.record import Record
 from booklens.errors import some
+from booklens.extraction.extractor import BATCH_BOOKS
 from booklens.extraction.recipe import Recipe
 from booklens.extraction.tasks import ExtractTask, Job
 from booklens.progress import bar, notes
 from booklens.store.books import Inventory, refuse_foreign
 from booklens.store.store import Store
 
-_BATCH_BOOKS = 8
 _BATCH_BYTES = 2_000_000
 
 
@@ -49,7 +49,7 @@ def batches(
     """Tasks of a few books each, that run only these recipes."""
     attributes = {recipe.name: ExtractTask.attributes_of(recipe) for recipe in recipes}
     sizes = {job.book_id: job.source.path.stat().st_size for job in jobs}
-    most_books = min(_BATCH_BOOKS, -(-len(jobs) // cores))
+    most_books = min(BATCH_BOOKS, -(-len(jobs) // cores))
     batch: list[Job] = []
     # The longest go first, so that no worker is left alone with one at the end.
     for job in sorted(jobs, key=lambda job: -sizes[job.book_id]):

@@ -2,8 +2,7 @@
 
 from __future__ import annotations
 
-import shlex
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any
@@ -91,18 +90,3 @@ class Recipe:
 
     def fingerprint(self, source: Source) -> str:
         return json_digest([self.digest, *(source.digests[part] for part in self.modality.reads)])
-
-
-def extract_arguments(recipes: Sequence[Recipe]) -> str:
-    """What to give `booklens extract` to make these datasets, which have one limit."""
-    names, settings = [], []
-    for recipe in recipes:
-        name, modality = recipe.name, recipe.modality
-        names.append(name if name == modality.name else f"{name}={modality.name}")
-        usual = registry().modalities[modality.name].options
-        for option, value in modality.options.items():
-            if value != usual.get(option):
-                settings += ["--set", f"{name}.{option}={value}"]
-    if limit := recipes[0].max_sentences:
-        settings += ["--max-sentences", str(limit)]
-    return shlex.join(["--plugins", ",".join(names), *settings])

@@ -7,9 +7,10 @@ from dataclasses import replace
 
 from booklens.corpus.record import Record
 from booklens.errors import ReadError, StoreError, counted, some, unknown
+from booklens.extraction.advice import ExtractAdvice
 from booklens.extraction.columns import Column, StoredColumn, are_many
 from booklens.extraction.limits import furthest
-from booklens.extraction.recipe import Recipe, extract_arguments
+from booklens.extraction.recipe import Recipe
 from booklens.plugin.registry import registry
 from booklens.progress import bar, notes
 from booklens.store.datasets import Entry
@@ -17,7 +18,7 @@ from booklens.store.store import Store
 
 
 class StoredFeatures:
-    """What a store holds for some books. `command` is how to call `extract` on this corpus.
+    """What a store holds for some books.
 
     If `lazy`, as it is for many books, values stay in the store until they are used.
     """
@@ -27,16 +28,16 @@ class StoredFeatures:
         store: Store,
         records: Sequence[Record],
         names: Container[str] | None,
-        command: str,
+        advice: ExtractAdvice,
         lazy: bool = False,
     ) -> None:
         self.store = store
         self.records = records
-        self._command = command
+        self._advice = advice
         self._lazy = lazy or are_many(len(records))
         if not any(store.path(record.id).exists() for record in records):
             raise StoreError(
-                f"The store {store.folder} holds nothing for these books. Run '{command}' first."
+                f"The store {store.folder} holds nothing for these books. Run {advice()} first."
             )
         self.unreadable: set[str] = set()
         self._entries = []
@@ -86,7 +87,7 @@ class StoredFeatures:
             )
             raise StoreError(
                 f"{recipe.name} is {' and '.join(causes)}. "
-                f"Run '{self._command} {extract_arguments([recipe])}'. "
+                f"Run {self._advice([recipe])}. "
                 "If a book fails there, take it out of the corpus, or leave the modality out."
             )
         entries = list(map(current.get, range(len(self.records))))

@@ -1,12 +1,12 @@
 """The inputs that `--plugins` asks for, among what a store holds."""
 
-import shlex
 from collections.abc import Sequence
 from dataclasses import dataclass
 
 from booklens.corpus.corpus import Corpus
 from booklens.corpus.record import Record
 from booklens.errors import NotInstalledError, TrainingError
+from booklens.extraction.advice import ExtractAdvice
 from booklens.extraction.fits import check_fits
 from booklens.extraction.limits import check_limits, limit_asked
 from booklens.extraction.recipe import Recipe
@@ -38,8 +38,8 @@ def stored_inputs(
     wanted = inputs_named((corpus.study.plugins or "all") if plugins is None else plugins)
     joined = [names for names in wanted if names != ["all"]]
     named = dict.fromkeys(name for names in joined for name in names)
-    command, router = _extract_command(corpus, store), router or OptionRouter(corpus=corpus)
-    stored = StoredFeatures(store, records, None if ["all"] in wanted else named, command, lazy)
+    advice, router = ExtractAdvice(corpus, store), router or OptionRouter(corpus=corpus)
+    stored = StoredFeatures(store, records, None if ["all"] in wanted else named, advice, lazy)
     if ["all"] in wanted:
         joined = [[name] for name in stored.names] + joined
         for name in (name for name in store.skipped() if name not in stored.names):
@@ -64,14 +64,6 @@ def stored_inputs(
     kept = ("+".join(name for name in names if name in recipes) for names in joined)
     if not (inputs := list(dict.fromkeys(filter(None, kept)))):
         raise TrainingError("No modality is left. Choose others with --plugins.")
-    check_limits(recipes.values(), command)
-    check_fits(store, recipes.values(), corpus, command)
+    check_limits(recipes.values(), advice)
+    check_fits(store, recipes.values(), corpus, advice)
     return StoredInputs(stored, inputs, recipes, encoder_options)
-
-
-def _extract_command(corpus: Corpus, store: Store) -> str:
-    words = corpus.command_words
-    elsewhere = ["--store", str(store.folder)] * (store.folder != corpus.folder / "booklens-store")
-    return shlex.join(
-        ["booklens", "extract", *(["CORPUS"] if words is None else words), *elsewhere]
-    )

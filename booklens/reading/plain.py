@@ -15,9 +15,11 @@ _HEADER_FIELD = re.compile(r"^(Title|Author): +(\S.*\S)", re.MULTILINE)
 def decode(data: bytes, path: Path) -> str:
     # Without the short list, short Windows files are taken for other code pages. Tables and
     # boxes in a book look like mojibake to the detector, so it gets a high threshold.
-    match = charset_normalizer.from_bytes(
+    matches = charset_normalizer.from_bytes(
         data, cp_isolation=["utf_8", "utf_16", "cp1252"], threshold=1.0
-    ).best()
+    )
+    # Bytes that are valid UTF-8 are so by no accident, however the detector ranks them.
+    match = min(matches, key=lambda each: each.encoding != "utf_8", default=None)
     if match is None or "\0" in (text := str(match)):
         cause = (
             "it has NUL bytes, as binary files do" if b"\0" in data else "its encoding is unknown"
