@@ -1,4 +1,4 @@
-"""What is usual among the training books of a genre: each measure's spread, each word's rate."""
+"""What is usual among the training books of a genre: measures' percentiles, words' rates."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -6,16 +6,17 @@ from functools import cache
 
 import numpy as np
 
-from booklens.arrays import Floats
+from booklens.arrays import Array, Floats
 from booklens.fusion.dataset import Dataset
 from booklens.plugin.encoder import State
 from booklens.plugin.features import Counts, Feature, Vector
 from booklens.plugin.registry import registry
 from booklens.plugin.reporting import Measure, WordCounts
+from booklens.targets.wording import wording_for
 from booklens.text.ngrams import Vocabulary, count_keys
 
-FEWEST_FOR_NORMS = 5
 PERCENTILES = np.linspace(0, 100, 51)
+_FEWEST_FOR_PERCENTILES = 5
 _COMMON_WORDS = 4_000
 _FEWEST_FOR_WORDS = 20
 
@@ -38,7 +39,8 @@ class Norms:
     """Both go by genre, with "" for all the books together.
 
     Attributes:
-        measures: by "modality/feature" and genre, the percentiles in each of the two classes.
+        measures: by measure and class, then by genre: the percentiles of the books outside that
+            class, and of those in it.
         words: the common words' `keys`, and by genre their `rates`: the mean and the 95th
             percentile of each one's share of a book's tokens.
     """
@@ -51,32 +53,41 @@ class Norms:
         genres = np.array(books.genres)
         groups = {genre: genres == genre for genre in books.genres} | {"": genres == genres}
         measures, words, values = {}, {}, cache(lambda name: list(books.values[name]))
-        for measure in (
-            () if books.target.kind == "multiclass" else registry().report_parts_of(Measure)
-        ):
+        for measure in registry().report_parts_of(Measure):
             if name := _stored_as(books, measure.modality):
                 column = np.array([measured(measure, value) for value in values(name)])
-                measures[f"{measure.modality}/{measure.feature}"] = {
-                    genre: [np.percentile(each, PERCENTILES) for each in classes]
-                    for genre, rows in groups.items()
-                    for known in [rows & np.isfinite(column)]
-                    for classes in [
-                        [column[known & (books.observed.labels == label)] for label in (0, 1)]
-                    ]
-                    if min(map(len, classes)) >= FEWEST_FOR_NORMS
-                }
+                for label in wording_for(books.target).labels:
+                    inside = books.observed.labels == label
+                    measures[_key(measure, label)] = _percentiles(column, inside, groups)
         for source in registry().report_parts_of(WordCounts):
             if name := _stored_as(books, source.modality):
                 words = _word_rates(values(name), groups)
         return cls(measures, words)
 
-    def spreads(self, measure: Measure, genre: str) -> tuple[str, list[Floats]] | None:
-        """The genre's percentiles, or all the books' if it had too few, and which it is."""
-        groups = self.measures.get(f"{measure.modality}/{measure.feature}", {})
+    def percentiles(
+        self, measure: Measure, genre: str, label: int
+    ) -> tuple[str, list[Floats]] | None:
+        """The genre's, or all the books' if it had too few; after the name of that group."""
+        groups = self.measures.get(_key(measure, label), {})
         return next(((name, groups[name]) for name in (genre, "") if name in groups), None)
 
 
-def _word_rates(values: Sequence[Feature | None], groups: dict[str, np.ndarray]) -> State:
+def _key(measure: Measure, label: int) -> str:
+    return f"{measure.modality}/{measure.feature}" + ("" if label == 1 else f"/{label}")
+
+
+def _percentiles(
+    column: Floats, inside: Array, groups: dict[str, Array]
+) -> dict[str, list[Floats]]:
+    found = {}
+    for genre, rows in groups.items():
+        sides = [column[rows & np.isfinite(column) & side] for side in (~inside, inside)]
+        if min(map(len, sides)) >= _FEWEST_FOR_PERCENTILES:
+            found[genre] = [np.percentile(each, PERCENTILES) for each in sides]
+    return found
+
+
+def _word_rates(values: Sequence[Feature | None], groups: dict[str, Array]) -> State:
     counted = [value if isinstance(value, Counts) else Counts({}) for value in values]
     keys, books = count_keys(np.concatenate([counts.keys for counts in counted]))
     commonest = np.sort(np.argsort(-books, kind="stable")[:_COMMON_WORDS])

@@ -5,8 +5,11 @@ from typing import Any
 
 import jinja2
 
+_PAGES = Path(__file__).parent
+
 
 def write_page(path: Path, template: str, **content: Any) -> None:
-    templates = jinja2.Environment(loader=jinja2.PackageLoader("booklens.pages"), autoescape=True)
+    loader = jinja2.FileSystemLoader([_PAGES / "templates", _PAGES])
+    templates = jinja2.Environment(loader=loader, autoescape=True)
     html = templates.get_template(template).render(content)
     path.write_text(html, encoding="utf-8", errors="replace")

@@ -41,7 +41,7 @@ def booklens_tables() -> list[Table]:
 
 @hookspec
 def booklens_report_parts() -> list[ReportPart]:
-    """Aspects, measures and charts for a book's report."""
+    """Aspects, measures, charts and sections for a book's report."""
 
 
 @hookspec

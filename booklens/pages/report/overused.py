@@ -1,4 +1,4 @@
-"""The words and phrases that a book leans on."""
+"""Overused words and repeated phrases."""
 
 from dataclasses import dataclass
 from itertools import pairwise
@@ -19,8 +19,8 @@ _CANDIDATES = 200  # of each length
 
 
 @dataclass(frozen=True)
-class Habit:
-    """`usual` is how often a typical training book of the same length has it, where known."""
+class Overused:
+    """A word or a phrase. `usual` is its count in a typical training book of the same length."""
 
     text: str
     count: int
@@ -37,7 +37,12 @@ def _is_plain_word(book: Book) -> NDArray[np.bool_]:
     return np.asarray((lower > upper / 2) | [word.partition("'")[0] == "i" for word in words])
 
 
-def overused_words(book: Book, norms: Norms, genre: str) -> list[Habit]:
+def _is_content_word(book: Book) -> NDArray[np.bool_]:
+    words = book.tokens.distinct[0]
+    return np.array([word.partition("'")[0] not in FUNCTION_WORDS for word in words], bool)
+
+
+def overused_words(book: Book, norms: Norms, genre: str) -> list[Overused]:
     """Everyday words that it uses more than 95 in 100 of the genre's training books do."""
     words, places = book.tokens.distinct
     rows = Vocabulary(norms.words["keys"]).positions_of_words(words)
@@ -45,21 +50,19 @@ def overused_words(book: Book, norms: Norms, genre: str) -> list[Habit]:
     rates = norms.words["rates"].get(genre, norms.words["rates"][""])
     usual, high = rates[:, rows[known]] * len(places)
     counts = np.bincount(places)[known]
-    is_content = np.array([words[at].partition("'")[0] not in FUNCTION_WORDS for at in known], bool)
     stands_out = (counts > high) & (counts >= np.maximum(_LEAST_EXCESS * usual, _FEWEST_USES))
     weight = np.sqrt(counts) * np.log((counts + 1) / (usual + 1))
-    weight *= stands_out & is_content & book.shared(_is_plain_word)[known]
+    weight *= stands_out & (book.shared(_is_content_word) & book.shared(_is_plain_word))[known]
     best = [at for at in np.argsort(-weight, kind="stable")[:_SHOWN] if weight[at] > 0]
-    return [Habit(words[known[at]], int(counts[at]), float(usual[at])) for at in best]
+    return [Overused(words[known[at]], int(counts[at]), float(usual[at])) for at in best]
 
 
-def repeated_phrases(book: Book) -> list[Habit]:
+def repeated_phrases(book: Book) -> list[Overused]:
     """Runs of three to six words that recur far more often than their words alone would have it."""
-    tokens, (words, places) = book.tokens, book.tokens.distinct
-    rarity = np.append(0, np.cumsum(-np.log(np.bincount(places) / len(places))[places]))
+    tokens, places = book.tokens, book.tokens.distinct[1]
+    surprisal = np.append(0, np.cumsum(-np.log(np.bincount(places) / len(places))[places]))
     unfit = np.append(0, np.cumsum(~book.shared(_is_plain_word)[places]))
-    is_content = np.array([word.partition("'")[0] not in FUNCTION_WORDS for word in words])
-    content = np.append(0, np.cumsum(is_content[places]))
+    content = np.append(0, np.cumsum(book.shared(_is_content_word)[places]))
     found = []
     for length in range(3, min(7, len(tokens))):
         starts = np.flatnonzero(
@@ -68,21 +71,18 @@ def repeated_phrases(book: Book) -> list[Habit]:
         keys = ngram_keys(tokens.keys, range(length))[starts]
         _, first, counts = np.unique(keys, return_index=True, return_counts=True)
         first = starts[first]
-        surprise = rarity[first + length] - rarity[first] + np.log(counts / len(tokens))
-        weight = np.sqrt(counts) * surprise * (counts >= _FEWEST_USES)
+        # Pointwise mutual information: how much commoner the run is than its words would make it.
+        pmi = surprisal[first + length] - surprisal[first] + np.log(counts / len(tokens))
+        weight = np.sqrt(counts) * pmi * (counts >= _FEWEST_USES)
         for at in np.argsort(-weight, kind="stable")[:_CANDIDATES]:
             if weight[at] > 0:
                 found.append((-weight[at], tokens[first[at] : first[at] + length], int(counts[at])))
-    habits: list[Habit] = []
+    phrases: list[Overused] = []
     pairs_shown: set[tuple[str, str]] = set()
     for _, phrase, count in sorted(found):
         pairs = {pair for pair in pairwise(phrase) if not FUNCTION_WORDS.issuperset(pair)}
         if not pairs & pairs_shown:  # or it would be part of a phrase that is already there
-            habits.append(
-                Habit(
-                    " ".join("I" + w[1:] if w.partition("'")[0] == "i" else w for w in phrase),
-                    count,
-                )
-            )
+            text = " ".join("I" + w[1:] if w.partition("'")[0] == "i" else w for w in phrase)
+            phrases.append(Overused(text, count))
             pairs_shown |= pairs
-    return sorted(habits[:_SHOWN], key=lambda habit: -habit.count)
+    return sorted(phrases[:_SHOWN], key=lambda each: -each.count)

@@ -1,11 +1,11 @@
-"""What moved a book's probability, in parts that add up to it, for any method.
+"""What moved the estimate: contributions that add up to it, for any method and outcome.
 
-The way leads from the average training book to the typical one of this genre, then of this length,
-and on to the book itself, one aspect at a time. Where aspects work together the order matters, so
-they are taken in one order and in its reverse, and the two are averaged.
+The input goes from the average training book to the typical one of this genre, then of this length,
+and on to the book itself, one aspect at a time. Where aspects interact the order matters, so they
+are added in one order and in its reverse, and the two are averaged, as in a sampled Shapley value.
 """
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -18,11 +18,14 @@ from booklens.model.model import EncodedBatch, Model
 from booklens.plugin.method import Input
 from booklens.plugin.registry import registry
 from booklens.plugin.reporting import Aspect
+from booklens.targets.wording import Wording
 from booklens.text.ngrams import Vocabulary
 
 
 @dataclass(frozen=True)
-class Push:
+class Contribution:
+    """How far one aspect moved the estimate, in the estimate's units."""
+
     title: str
     about: str
     size: float
@@ -30,14 +33,33 @@ class Push:
 
 @dataclass(frozen=True)
 class Breakdown:
-    """`start` and the pushes' sizes add up to the book's probability."""
+    """`start`, the average book's estimate, and the contributions add up to the book's `end`."""
 
     start: float
-    pushes: list[Push]
+    contributions: list[Contribution]
+    end: float
+
+    def points(self, wording: Wording) -> dict[str, int]:
+        """By title, in whole points that still add up, the highest first."""
+        total = wording.points(self.end) - wording.points(self.start)
+        points = rounded_to_sum([each.size / wording.step for each in self.contributions], total)
+        pairs = zip((each.title for each in self.contributions), points, strict=True)
+        return dict(sorted(pairs, key=lambda pair: -pair[1]))
 
 
-def breakdown(model: Model, batch: EncodedBatch, genre_weights: Floats, shown: object) -> Breakdown:
-    """Of the probability of the class `shown`, for the one book of `reading`."""
+def rounded_to_sum(sizes: Sequence[float], total: int) -> list[int]:
+    """The largest remainder method. A size of exactly 0 is the last to change."""
+    exact = np.array(sizes)
+    points = np.round(exact).astype(int)
+    while gap := int(np.sign(total - points.sum())):
+        points[np.argmax(gap * (exact - points) - (exact == 0))] += gap
+    return [int(each) for each in points]
+
+
+def breakdown(
+    model: Model, batch: EncodedBatch, genre_weights: Floats, wording: Wording, estimate: float
+) -> Breakdown:
+    """For a batch of one book."""
     assert model.profile is not None
     typical = model.profile.length_baseline
     aspects, owners = _owners(model, [n for n, each in batch.encoded.items() if each.present[0]])
@@ -56,19 +78,18 @@ def breakdown(model: Model, batch: EncodedBatch, genre_weights: Floats, shown: o
             rows = sparse.csr_array(mixed) if sparse.issparse(rows) else mixed
         encoded[name] = Input(rows, np.repeat(each.present, len(taken)))
     weights = np.vstack([model.genre_weights([None]), *[genre_weights] * (len(taken) - 1)])
-    chances = model.target.estimate(model.predict_encoded(encoded, weights), shown)
-    start, with_genre, with_length = chances[:3].tolist()
-    there, back = (np.diff(way, prepend=with_length) for way in np.split(chances[3:], 2))
-    pushes = []
+    estimates = wording.estimate(model.predict_encoded(encoded, weights))
+    start, with_genre, with_length = estimates[:3].tolist()
+    there, back = (np.diff(way, prepend=with_length) for way in np.split(estimates[3:], 2))
+    found = []
     if len(model.genres) > 1:
-        pushes.append(Push("Genre", "how books of this genre tend to do", with_genre - start))
+        found.append(Contribution("Genre", wording.effect.format("genre"), with_genre - start))
     if model.reads_text:
-        pushes.append(
-            Push("Length", "how books of this length tend to do", with_length - with_genre)
-        )
+        size = with_length - with_genre
+        found.append(Contribution("Length", wording.effect.format("length"), size))
     sizes = ((there + back[::-1]) / 2).tolist()
-    pushes += [Push(a.title, a.about, size) for a, size in zip(aspects, sizes, strict=True)]
-    return Breakdown(start, pushes)
+    found += [Contribution(a.title, a.about, size) for a, size in zip(aspects, sizes, strict=True)]
+    return Breakdown(start, found, estimate)
 
 
 def _owners(model: Model, names: list[str]) -> tuple[list[Aspect], dict[str, NDArray[np.int64]]]:
