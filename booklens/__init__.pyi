@@ -17,6 +17,7 @@ from .devices import current_device
 from .errors import BooklensError, PluginError, ReadError, ResourceError
 from .estimators import BookClassifier, BookFeatures, BookRegressor
 from .evaluation.results import Result, Results
+from .extraction.summary import Extraction
 from .fusion.encoders.dense import MeanPool, Standardise
 from .fusion.encoders.gru import Gru
 from .fusion.encoders.tfidf import TfIdf
@@ -26,6 +27,7 @@ from .model.saving import load_model
 from .model.training import Fusion
 from .model.verdict import Verdict
 from .model.verdicts import Verdicts
+from .pages.report.page import Report
 from .plugin.encoder import Encoder, Outcomes, State
 from .plugin.features import Counts, Sequence, Vector
 from .plugin.hookspecs import hookimpl
@@ -37,7 +39,7 @@ from .plugin.papers import PAPER_2017, PAPER_2018
 from .plugin.parsing import SpacyModel
 from .plugin.reader import Document, Reader
 from .plugin.registry import register
-from .plugin.reporting import Aspect, Chart, Measure, ReportPart, ShippedModel, WordCounts
+from .plugin.reporting import Aspect, Chart, Measure, ReportPart, Section, ShippedModel, WordCounts
 from .plugin.resources import (
     LocalFile,
     NltkCorpus,
@@ -67,6 +69,7 @@ __all__ = [
     "Counts",
     "Document",
     "Encoder",
+    "Extraction",
     "Fusion",
     "Gru",
     "HuggingFaceFile",
@@ -86,11 +89,13 @@ __all__ = [
     "PythonPackage",
     "ReadError",
     "Reader",
+    "Report",
     "ReportPart",
     "Resource",
     "ResourceError",
     "Result",
     "Results",
+    "Section",
     "Sequence",
     "ShippedModel",
     "SpacyModel",

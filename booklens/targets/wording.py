@@ -233,7 +233,9 @@ class RegressionWording(Wording):
         self.row_title = f"Estimated {target}"
         self.path = f"From the estimated {target} of an average book to that of this one."
         self.passages = f"point most to a high and to a low figure for {target}"
-        self.curve = f"How far the passages there point to a high figure for {target}, on no set scale."
+        self.curve = (
+            f"How far the passages there point to a high figure for {target}, on no set scale."
+        )
         self.caveat = (
             "The range is a 95% interval: the true figure lies outside 1 such range in 20."
         )
@@ -258,7 +260,9 @@ class RegressionWording(Wording):
         return [float(np.exp(e) if self.has_ratios else e) for e in (own, min(rivals))]
 
     def record(self, score: Estimate, baseline: float, errors: list[float]) -> tuple[str, str]:
-        shown = "a factor of {:.1f}" if self.has_ratios else "{:.2g}" if max(errors) < 99 else "{:,.0f}"
+        shown = (
+            "a factor of {:.1f}" if self.has_ratios else "{:.2g}" if max(errors) < 99 else "{:,.0f}"
+        )
         own, rival = (f"came within {shown.format(error)}" for error in errors)
         return f"{own} of the truth half of the time", rival
 
