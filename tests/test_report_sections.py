@@ -44,8 +44,8 @@ def corpus(extracted_once, tmp_path_factory):
     return folder
 
 
-def fused(corpus, **arguments):
-    return booklens.fuse(corpus, plugins="unigram,prose", **arguments)
+def fused(corpus, columns=None, **arguments):
+    return booklens.fuse(booklens.Corpus(corpus, columns), plugins="unigram,prose", **arguments)
 
 
 def reported(corpus, model, tmp_path, book=2, **arguments):
@@ -154,6 +154,11 @@ def test_a_number_of_any_size_keeps_three_digits(digits, power):
     number = digits * 10.0**power
     wording = wording_for(RegressionTarget("x", 0.0), {"predicted": number})
     assert float(wording.number(number).replace(",", "")) == pytest.approx(number, 0.005, 0)
+
+
+def test_a_narrow_interval_gets_more_digits():
+    answer = {"predicted": 51.5067, "rating_interval": [51.49, 51.52]}
+    assert wording_for(RegressionTarget("latitude", 51.5), answer).number(51.5067) == "51.507"
 
 
 def test_plugins_sections_stay_text_and_fail_alone(monkeypatch, caplog, tmp_path):

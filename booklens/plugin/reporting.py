@@ -82,7 +82,7 @@ class Section:
     Attributes:
         title: its heading.
         content: takes the `Book` and its `Verdict`, and gives paragraphs and tables in order. A
-            paragraph is a string, and a table a list of rows, the header first. None is markup.
+            paragraph is a string, and a table a list of rows, the header first. All is escaped.
     """
 
     title: str

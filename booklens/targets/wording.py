@@ -236,17 +236,18 @@ class RegressionWording(Wording):
         self.curve = (
             f"How far the passages there point to a high figure for {target}, on no set scale."
         )
-        self.caveat = (
-            "The range is a 95% interval: the true figure lies outside 1 such range in 20."
-        )
+        if answer.get("rating_interval"):
+            self.caveat = "The range is a 95% interval, meant to hold the truth for 19 books in 20."
         self.is_skewed = bool(target.log_unit)
         # The logarithm is of 1 + x / unit, so its differences are ratios only well above the unit.
         self.has_ratios = self.is_skewed and target.cut >= 10 * (target.log_unit or 0)
-        # Three significant digits; of a larger number, six at most.
+        # Three significant digits, or up to six of a whole number; more for a narrow interval.
         size = max(abs(target.cut), abs(answer.get("predicted", 0))) or 1
-        power = int(np.floor(np.log10(size)))
-        self.step = 10.0 ** max(min(power - 2, 0), power - 5)
-        self.format = f"{',' * (self.is_skewed or power > 3)}.{max(2 - power, 0)}f"
+        self.interval = answer.get("rating_interval") or [0]
+        step = max(min(size / 100, 1), size / 1e5)
+        power = int(np.floor(np.log10(min(step, np.ptp(self.interval) / 20 or step))))
+        self.step = 10.0**power
+        self.format = f"{',' * (self.is_skewed or size >= 10_000)}.{max(-power, 0)}f"
 
     def headline(self, estimate: float) -> str:
         return f"{self.row_title}: about {self.number(estimate)}."
@@ -270,7 +271,7 @@ class RegressionWording(Wording):
         return self.target.scaled(estimates)
 
     def is_small_change(self, before: float, now: float) -> bool:
-        width = np.ptp(self.target.scaled(self.answer["rating_interval"] or [0]))
+        width = np.ptp(self.target.scaled(self.interval))
         return bool(np.ptp(self.target.scaled([before, now])) < _SMALL_CHANGE * width)
 
     def shown(self, points: int) -> str:
