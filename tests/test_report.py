@@ -8,9 +8,10 @@ from hypothesis import strategies as st
 from scipy.stats import percentileofscore
 
 import booklens
-from booklens.assessment.course import Sections
 from booklens.errors import ReadError, UsageError
-from booklens.pages.wording import author_name, whole_points
+from booklens.pages.report.contributions import rounded_to_sum
+from booklens.pages.report.formatting import author_name
+from booklens.pages.report.segments import Segments
 from booklens.plugin.registry import registry
 from helpers import story
 
@@ -49,7 +50,7 @@ def opened(browser, path, width=360):
 
 
 def points_of(page):
-    texts = page.locator("#pushes .points").all_inner_texts()
+    texts = page.locator("#contributions .points").all_inner_texts()
     return [int(text.replace("\N{MINUS SIGN}", "-")) for text in texts]
 
 
@@ -60,9 +61,9 @@ def test_a_hostile_title_stays_text_and_the_parts_add_up(browser, tmp_path):
     page = opened(browser, written.path)
     assert page.locator("h1").inner_text() == HOSTILE
     assert page.locator("header i, table b").count() == 0
-    start, *pushes, total = points_of(page)
+    start, *contributions, total = points_of(page)
     (verdict,) = booklens.predict(book, genre="sci-fi")
-    assert start + sum(pushes) == total == round(100 * verdict.probability)
+    assert start + sum(contributions) == total == round(100 * verdict.probability)
     assert page.locator(".dots .on").count() == total
     assert page.locator("section").count() == 7
     for said in ("Length", "associations and no recipe", "neither sales nor merit"):
@@ -81,7 +82,7 @@ def test_a_novel_a_play_and_poems(browser, real_data, goodreads, tmp_path):
         assert genre in written.assessment.verdict.genre
         for width in (320, 1200):
             page = opened(browser, written.path, width)
-            assert page.locator("#course svg").count() >= 3
+            assert page.locator("#charts svg").count() >= 3
             assert page.locator("#neighbours li").count() == 5
 
 
@@ -89,18 +90,18 @@ def test_the_report_finds_what_was_planted(tmp_path):
     text = story(8000, chapters=5).replace("CHAPTER 4\n\n", f"CHAPTER 4\n\n{GLOOM}\n\n")
     text = text.replace(", and it was so", ", and suddenly Zorbek gave a little shrug")
     found = booklens.report(saved(tmp_path, text), out=tmp_path / "page.html").assessment
-    assert found.sections.titles == [f"CHAPTER {number}" for number in range(1, 6)]
+    assert found.segments.titles == [f"CHAPTER {number}" for number in range(1, 6)]
     curves = {curve.title: next(iter(curve.lines.values())) for curve in found.curves}
     assert curves["Mood"].argmin() == curves["Pace"].argmax() == 3
-    assert "suddenly" in [habit.text for habit in found.words]
-    shrug = next(habit for habit in found.phrases if "little shrug" in habit.text)
+    assert "suddenly" in [each.text for each in found.words]
+    shrug = next(each for each in found.phrases if "little shrug" in each.text)
     assert shrug.count == text.count("little shrug")
-    assert not any("zorbek" in habit.text for habit in found.words + found.phrases)
+    assert not any("zorbek" in each.text for each in found.words + found.phrases)
     assert found.passages.texts
     assert all(passage in found.book.text for passage in found.passages.texts)
 
 
-def test_a_trained_models_parts_and_standings_are_true(extracted, tmp_path):
+def test_a_trained_models_contributions_and_percentile_ranks_are_true(extracted, tmp_path):
     booklens.extract(extracted, "prose", isolate=False)
     model = booklens.fuse(extracted, plugins="unigram").model
     plain = (extracted / "books" / "book-000.txt").read_text()
@@ -111,8 +112,8 @@ def test_a_trained_models_parts_and_standings_are_true(extracted, tmp_path):
     found = booklens.report(
         saved(tmp_path, text), model, "adventure", out=tmp_path / "a.html"
     ).assessment
-    sizes = {push.title: push.size for push in found.breakdown.pushes}
-    assert found.breakdown.start + sum(sizes.values()) == pytest.approx(found.chance, abs=1e-5)
+    sizes = {each.title: each.size for each in found.breakdown.contributions}
+    assert found.breakdown.start + sum(sizes.values()) == pytest.approx(found.estimate, abs=1e-5)
     assert sizes["Choice of words"] > 10 * abs(sizes["Punctuation"])
     assert found.passages.scores[-2:].min() > found.passages.scores[:2].max()
     model = booklens.fuse(extracted, plugins="prose").model
@@ -125,8 +126,8 @@ def test_a_trained_models_parts_and_standings_are_true(extracted, tmp_path):
         for record in booklens.Corpus(extracted)
         if record.id in model.trained_on and (record.genre, record.label) == ("adventure", 1)
     ]
-    ease = found.standings[0]
-    assert ease.percentile(1) == pytest.approx(percentileofscore(liked, ease.value), abs=8)
+    ease = found.measures[0]
+    assert ease.percentile_rank(1) == pytest.approx(percentileofscore(liked, ease.value), abs=8)
 
 
 def test_two_drafts(browser, tmp_path):
@@ -158,7 +159,7 @@ def test_any_model_gives_a_report(extracted, tmp_path, arguments, said):
     model = booklens.fuse(extracted, **arguments, options=options).path
     written = booklens.report(extracted / "books" / "book-001.txt", model, out=tmp_path / "a.html")
     found, page = written.assessment, written.path.read_text(encoding="utf-8")
-    total = found.breakdown.start + sum(push.size for push in found.breakdown.pushes)
+    total = found.breakdown.start + sum(each.size for each in found.breakdown.contributions)
     assert total == pytest.approx(found.verdict.probability, abs=1e-4)
     assert said.lower() in page.lower()  # an aspect without effect is named in lower case
     assert "Goodreads" not in page
@@ -178,7 +179,7 @@ def test_a_report_writes_over_nothing_else_and_is_no_book(tmp_path):
 
 @given(st.lists(st.floats(-0.3, 0.3), min_size=1, max_size=12))
 def test_rounded_points_add_up(sizes):
-    points = whole_points(sizes, total := round(100 * sum(sizes)))
+    points = rounded_to_sum([100 * size for size in sizes], total := round(100 * sum(sizes)))
     assert sum(points) == total
     assert np.abs(np.array(points) - 100 * np.array(sizes)).max() <= 1
 
@@ -190,9 +191,9 @@ def test_passages_hold_every_token_once(text, words):
     assert len(book.passages(words, most=2)) <= 2
 
 
-def test_a_sections_mean_is_that_of_its_tokens():
-    sections, values = Sections(["a", "b"], np.array([0, 3, 10]), True), np.arange(10.0) ** 2
-    np.testing.assert_allclose(sections.means(values), [values[:3].mean(), values[3:].mean()])
+def test_a_segments_mean_is_that_of_its_tokens():
+    segments, values = Segments(["a", "b"], np.array([0, 3, 10]), True), np.arange(10.0) ** 2
+    np.testing.assert_allclose(segments.means(values), [values[:3].mean(), values[3:].mean()])
 
 
 @pytest.mark.parametrize(
