@@ -16,7 +16,8 @@ class TrackRecord:
 
     Attributes:
         known_authors: how many test books are by an author of a training book.
-        has_gain: whether it is clearly ahead of every baseline, as in `Result.verdict`.
+        has_gain: whether it is clearly ahead of every baseline, as in `Result.verdict`; None if
+            the model did not save that.
         median_errors: in a regression, the model's and the least of the baselines'.
     """
 
@@ -26,7 +27,7 @@ class TrackRecord:
     score: Estimate
     baseline: str
     baseline_score: float
-    has_gain: bool
+    has_gain: bool | None
     median_errors: list[float]
 
     @classmethod
@@ -48,9 +49,8 @@ class TrackRecord:
 
     @classmethod
     def from_state(cls, state: State) -> TrackRecord:
-        """A model of version 0.1.0 kept no paired test, so any lead counts as a gain."""
+        """A model of version 0.1.0 has only the keys of its accuracy."""
         metric = state.get("metric", "accuracy")
         score, rival = Estimate(**state[metric]), state[f"baseline_{metric}"]
         about = state["books"], state.get("known_authors", 0), metric, score, state["baseline"]
-        has_gain = state.get("has_gain", score.value > rival)
-        return cls(*about, rival, has_gain, state.get("median_errors", []))
+        return cls(*about, rival, state.get("has_gain"), state.get("median_errors", []))
