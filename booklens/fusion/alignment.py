@@ -1,7 +1,7 @@
-"""Giving the rows of separately fitted copies of an encoder one meaning.
+"""Aligning the rows of an encoder's cross-fitted copies.
 
 Copies may differ in the order, the signs and even the number of their columns, as two networks'
-hidden states do. What their rows say of the outcomes can be compared all the same.
+hidden states do. A linear readout of the outcome from each copy's rows is comparable all the same.
 """
 
 from collections.abc import Sequence
@@ -15,14 +15,14 @@ from booklens.plugin.encoder import Matrix, Outcomes, State
 from booklens.plugin.method import Input
 from booklens.targets.heads import head_for
 
-Fit = tuple[Matrix, Indices]  # a copy's rows of its own training books, and which books those are
+TrainingRows = tuple[Matrix, Indices]  # a copy's rows of its training books, and their indices
 
 _BOOKS_COMPARED = 200
 _LEAST_AGREEMENT = 0.9
-_SIDE_WEIGHT = 0.1  # a genre is the easier to tell, and its scores would drown the outcome's
+_SIDE_WEIGHT = 0.1  # the genre is easier to predict, and its scores would dominate the outcome's
 
 
-def columns_agree(fits: Sequence[Fit]) -> bool:
+def columns_agree(fits: Sequence[TrainingRows]) -> bool:
     """Whether the rows of books that two copies share match nearly as well as any rotation's."""
     (first, books), *others = fits
     for other, its_books in others:
@@ -44,11 +44,11 @@ def _products(rows: Matrix, others: Matrix) -> Floats:
     return centred(products.toarray() if sparse.issparse(products) else products)
 
 
-def readouts(fits: Sequence[Fit], outcomes: Outcomes, keep_columns: bool) -> list[State]:
+def readouts(fits: Sequence[TrainingRows], outcomes: Outcomes, keep_columns: bool) -> list[State]:
     """For each copy, a ridge regression from its training books' rows to their outcomes' scores.
 
-    With `keep_columns`, scores go on to the first copy's typical row for them. To map the copies
-    straight onto the first would bring in the labels that it saw.
+    With `keep_columns`, the scores are regressed back onto the first copy's columns. To map the
+    other copies straight onto the first would leak the labels that it saw.
     """
     scores = _scores(outcomes)
     (first, books), width = fits[0], scores.shape[1]
@@ -75,7 +75,10 @@ def read_out(rows: Matrix, readout: State | None) -> Matrix:
 
 def _scores(outcomes: Outcomes) -> Floats:
     """The outcome, and the side task's class if there are several."""
-    main, side = head_for(outcomes).targets, outcomes.side[:, None] == np.unique(outcomes.side)
+    main, side = (
+        head_for(outcomes).training_targets,
+        outcomes.side[:, None] == np.unique(outcomes.side),
+    )
     scores = main / (np.sqrt(main.var(0).sum()) or 1.0)
     if side.shape[1] == 1:
         return np.asarray(scores)

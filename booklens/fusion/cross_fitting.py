@@ -1,4 +1,4 @@
-"""Cross-fitting, so that no training book's row comes from an encoder that was told its label.
+"""Cross-fitting, so that an encoder cannot leak a training book's label into that book's row.
 
 A copy of the encoder is fitted without each fold, and gives that fold's rows. A new book's row is
 the mean over the copies.

@@ -1,7 +1,7 @@
 """Output heads: all that a method must do differently for each kind of outcome.
 
-A method learns to give its head's `targets`. From its outputs on held-out books the head makes a
-`calibration`, which the method saves. With that, `predicted` turns new outputs into a `Prediction`.
+A method learns to give its head's `training_targets`. From its outputs on held-out books the head
+makes a `calibration`, with which `predicted` turns new books' outputs into a `Prediction`.
 """
 
 from __future__ import annotations
@@ -56,13 +56,13 @@ class Head:
         self.outcomes = outcomes
 
     @cached_property
-    def targets(self) -> Floats:
+    def training_targets(self) -> Floats:
         """Books by outputs: what a method should learn to give."""
         raise NotImplementedError
 
     @property
     def width(self) -> int:
-        return int(self.targets.shape[1])
+        return int(self.training_targets.shape[1])
 
     def rating_head(self) -> RegressionHead | None:
         """A second head, if there are ratings to predict beside the outcome."""
@@ -73,7 +73,9 @@ class Head:
         return self
 
     def network_loss(self, multitask: bool) -> NetworkLoss:
-        return NetworkLoss(self.loss, self.targets, self.outcomes.side if multitask else None)
+        return NetworkLoss(
+            self.loss, self.training_targets, self.outcomes.side if multitask else None
+        )
 
     def svm_losses(self, rows: Indices, multitask: bool) -> list[SvmLoss]:
         """One for each setting that a grid search should try."""
@@ -89,7 +91,7 @@ class Head:
 
     def prior(self) -> Floats:
         """What `calibrated` should give for a book of which nothing is known."""
-        nothing, rows = np.zeros_like(self.targets), np.arange(len(self.targets))
+        nothing, rows = np.zeros_like(self.training_targets), np.arange(len(self.training_targets))
         calibration = self.calibration(nothing, rows, calibration_of)
         return self.calibrated(calibration, nothing[:1]).ravel()
 
@@ -111,7 +113,7 @@ class MulticlassHead(Head):
     network_scaling: Scaling = staticmethod(temperature_scaling)
 
     @cached_property
-    def targets(self) -> Floats:
+    def training_targets(self) -> Floats:
         return np.eye(self.outcomes.class_count)[self.outcomes.labels]
 
     def svm_losses(self, rows: Indices, multitask: bool) -> list[SvmLoss]:
@@ -157,7 +159,7 @@ class BinaryHead(MulticlassHead):
     network_scaling = staticmethod(no_scaling)
 
     @cached_property
-    def targets(self) -> Floats:
+    def training_targets(self) -> Floats:
         """Soft labels, given ratings: a book just past the cut might have fallen short."""
         labels = self.outcomes.labels
         if self.rating_head() is None:
@@ -184,27 +186,26 @@ class RegressionHead(Head):
     kind, loss, svm_loss = "regression", "mse_loss", SquaredEpsilonInsensitive
 
     @cached_property
-    def targets(self) -> Floats:
+    def training_targets(self) -> Floats:
         return standardised(_normal_scores(self.outcomes))
 
     def svm_losses(self, rows: Indices, multitask: bool) -> list[SvmLoss]:
-        outcomes, targets = self.outcomes.take(rows), self.targets[rows]
+        outcomes, targets = self.outcomes.take(rows), self.training_targets[rows]
         settings = product(_EPSILONS, _GENRE_WEIGHTS if multitask else (0.0,))
         return [SquaredEpsilonInsensitive(outcomes, targets, *setting) for setting in settings]
 
     def error(self, outputs: Floats, rows: Indices) -> float:
-        return float(np.mean((outputs - self.targets[rows]) ** 2))
+        return float(np.mean((outputs - self.training_targets[rows]) ** 2))
 
     def calibration(self, outputs: Floats, rows: Indices, scaling: Scaling) -> State:
-        ratings, scores = self.outcomes.ratings, self.targets[:, 0]
+        ratings, scores = self.outcomes.ratings, self.training_targets[:, 0]
         known = np.isfinite(ratings)
         outputs, rows = outputs[known[rows]], rows[known[rows]]
-        state = residuals_of(outputs[:, 0], scores[rows]) | quantile_map(
-            scores[known], ratings[known]
-        )
+        state = residuals_of(outputs[:, 0], scores[rows])
+        state |= quantile_map(scores[known], ratings[known])
         # Smearing takes errors to be alike for all books, and many ties make it biased.
-        misses = ratings[rows].clip(*state["fences"]) - self.calibrated(state, outputs)[:, 0]
-        return {"kind": self.kind, **state, "bias": misses.sum() / (len(rows) + _PRIOR_BOOKS)}
+        errors = ratings[rows].clip(*state["fences"]) - self.calibrated(state, outputs)[:, 0]
+        return {"kind": self.kind, **state, "bias": errors.sum() / (len(rows) + _PRIOR_BOOKS)}
 
     @staticmethod
     def calibrated(calibration: State, outputs: Floats) -> Floats:
@@ -234,7 +235,7 @@ class ThresholdHead(RegressionHead):
     kind = "threshold"
 
     @cached_property
-    def targets(self) -> Floats:
+    def training_targets(self) -> Floats:
         return standardised(self.outcomes.ratings[:, None])
 
     def calibration(self, outputs: Floats, rows: Indices, scaling: Scaling) -> State:
@@ -298,9 +299,9 @@ def _normal_scores(outcomes: Outcomes) -> Floats:
 
     Ties share their middle rank. A book without a rating gets its class's mean score.
     """
-    known, labels = np.isfinite(outcomes.ratings), outcomes.labels
-    scores = np.empty(len(labels))
-    scores[known] = scipy.special.ndtri(placements(*[outcomes.ratings[known]] * 2))
+    ratings, labels = outcomes.ratings, outcomes.labels
+    known, scores = np.isfinite(ratings), np.empty(len(labels))
+    scores[known] = scipy.special.ndtri(placements(ratings[known], ratings[known]))
     for label in np.unique(labels[~known]):
         scores[~known & (labels == label)] = scores[known & (labels == label)].mean()
     return scores[:, None]

@@ -11,7 +11,7 @@ from booklens.errors import PluginError
 from booklens.plugin import features
 from booklens.plugin.encoder import Encoder, Outcomes, State
 
-_MOST_DEVIATIONS = 8.0  # keeps one freak value from deciding a prediction
+_MOST_DEVIATIONS = 8.0  # keeps one outlier from deciding a prediction
 
 
 def scaling_of(rows: Floats) -> State:
@@ -24,9 +24,7 @@ def scaling_of(rows: Floats) -> State:
 
 def scaled(rows: Floats, scaling: State) -> NDArray[np.float32]:
     """Standard scores, 0 where undefined, shrunk so that a row's length is about 1."""
-    scores = (np.where(np.isfinite(rows), rows, scaling["mean"]) - scaling["mean"]) * scaling[
-        "factor"
-    ]
+    scores = np.where(np.isfinite(rows), rows - scaling["mean"], 0) * scaling["factor"]
     columns = int(np.count_nonzero(scaling["factor"])) or 1
     clipped = np.clip(scores, -_MOST_DEVIATIONS, _MOST_DEVIATIONS)
     return np.asarray(clipped / np.sqrt(columns), np.float32)

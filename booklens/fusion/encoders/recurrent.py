@@ -33,10 +33,8 @@ class ChunkGru(nn.Module):
         self.heads = nn.Linear(hidden, outputs)
 
     def standardise_by(self, scaling: State) -> None:
-        self.mean[:], self.factor[:] = (
-            torch.tensor(scaling["mean"]),
-            torch.tensor(scaling["factor"]),
-        )
+        self.mean[:] = torch.tensor(scaling["mean"])
+        self.factor[:] = torch.tensor(scaling["factor"])
 
     def forward(self, chunks: Sequence[Steps]) -> Tensor:
         """Each chunk's last hidden state."""

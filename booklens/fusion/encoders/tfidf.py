@@ -53,7 +53,7 @@ class TfIdf(Encoder):
 
 
 def _common_keys(values: Sequence[Counts], min_books: int) -> tuple[Keys, NDArray[np.int64]]:
-    """The keys that enough books have, and how many have each, a range of keys at a time."""
+    """The keys of at least `min_books` books, and their document frequencies."""
     ranges = min(sum(len(value.keys) for value in values) // _KEYS_AT_ONCE + 1, 256)
     limits = np.arange(1, ranges, dtype=np.uint64) * np.uint64((2**64 - 1) // ranges)
     cuts = [[0, *np.searchsorted(value.keys, limits).tolist(), len(value.keys)] for value in values]

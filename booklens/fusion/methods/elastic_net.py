@@ -29,7 +29,7 @@ class ElasticNet(Method):
 
     def fit(self, inputs: Mapping[str, Input], outcomes: Outcomes, seed: int) -> None:
         head, everyone = regression_head_for(outcomes, self.name), np.arange(len(outcomes))
-        ratings = head.targets[:, 0]
+        ratings = head.training_targets[:, 0]
         held_out = np.empty((len(L1_RATIOS), len(_PENALTIES), len(ratings)))
         for train, held in splits(outcomes.folds(3, np.random.default_rng(seed))):
             table = _table(inputs, self._screened(inputs, ratings, train))

@@ -22,7 +22,7 @@ class GenreKernel(ScalableMethod):
 
     def _fit(self, inputs: Mapping[str, Input], head: Head, solver: Solver, seed: int) -> None:
         outcomes, rating_head = head.outcomes, head.rating_head()
-        targets = np.hstack([standardised(h.targets) for h in (head, rating_head) if h])
+        targets = np.hstack([standardised(h.training_targets) for h in (head, rating_head) if h])
         fit = solver.kernel_regression(inputs, outcomes, targets, head.width)
         main, extra = np.hsplit(fit.held_outputs, [head.width])
         in_genre = np.eye(outcomes.genre_count)[outcomes.genres]

@@ -59,13 +59,9 @@ class NeuralMethod(ScalableMethod):
     def _network(self, x: Sequence[torch.Tensor]) -> torch.nn.Module:
         from booklens.fusion.methods import networks
 
-        widths, genres, outputs = (
-            [x_i.shape[1] for x_i in x],
-            self.state["genres"],
-            self.state["outputs"],
-        )
+        widths, state = [x_i.shape[1] for x_i in x], self.state
         spec = networks.NetworkSpec(
-            widths, genres, self.hidden, outputs, self.dropout, self.concat_genre
+            widths, state["genres"], self.hidden, state["outputs"], self.dropout, self.concat_genre
         )
         network: networks.FusionNetwork = getattr(networks, self.architecture)(spec)
         network.initialise(self.initialisation)
@@ -131,9 +127,8 @@ class NeuralMethod(ScalableMethod):
         It is nearly of low rank, so only its leading singular vectors are kept.
         """
         stacked = np.vstack([weights[layer] for weights in self.state["fits"]])
-        leading = np.linalg.svd(stacked, full_matrices=False)[2][
-            : (_EXTRA_AXES + self.state["outputs"]) * self.fits
-        ].T
+        rank = (_EXTRA_AXES + self.state["outputs"]) * self.fits
+        leading = np.linalg.svd(stacked, full_matrices=False)[2][:rank].T
         for weights in self.state["fits"]:
             weights[layer] = weights[layer] @ leading
         axes = mapped_back(encoded.values[basis.rows], basis.dual @ leading)
@@ -168,11 +163,9 @@ class NeuralMethod(ScalableMethod):
                 torch_state.load_weights(network, weights)
                 outputs, attention = network(x, present, torch.tensor(genres))
             answer = predicted(self.state, outputs[:, : self.state["main_outputs"]].numpy())
-            answers.append(
-                vars(answer) | {"attention": None if attention is None else attention.numpy()}
-            )
-        fields = [name for name, value in answers[0].items() if value is not None]
-        return Prediction(**{name: np.mean([each[name] for each in answers], 0) for name in fields})
+            answers.append(vars(answer) | {"attention": attention})
+        names = [name for name, value in answers[0].items() if value is not None]
+        return Prediction(**{name: np.stack([a[name] for a in answers]).mean(0) for name in names})
 
 
 def _validation_splits(
