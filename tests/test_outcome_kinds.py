@@ -184,8 +184,7 @@ def test_many_classes_some_all_but_absent_keep_the_most_frequent_features(
 
 class Ridge(booklens.Method):
     name, kinds, targets = "ridge", ("counts",), ("regression",)
-    gain = booklens.Option(1.0)
-    reach = booklens.Option(1.0)
+    gain, reach = 1, 1
 
     def fit(self, inputs, outcomes, seed):
         rows = np.column_stack([inputs["counts"].values.toarray(), np.ones(len(outcomes))])
@@ -209,7 +208,6 @@ class Ridge(booklens.Method):
     ],
 )
 def test_the_conformance_check_tries_each_kind_that_is_declared(members, fault):
-    method = Ridge()
-    vars(method).update(members)
+    method = type("Own", (Ridge,), {"__module__": "__main__", **members})
     with pytest.raises(AssertionError, match=fault):
         check_method(method)
