@@ -27,7 +27,7 @@ def is_writable(folder: Path) -> bool:
     return True
 
 
-def spare_folder() -> Path | None:
+def fallback_folder() -> Path | None:
     """A fallback in the temporary folder, private because numba's cache holds pickles."""
     try:
         return _private_folder_in(Path(tempfile.gettempdir()))
@@ -52,7 +52,7 @@ def _private_folder_in(parent: Path) -> Path:
 
 def cache_folders(usual: Path, name: str) -> list[Path]:
     """The folders to search for cached files. New files go into the last."""
-    spare = None if usual.parts[:1] != ("~",) and is_writable(usual) else spare_folder()
+    spare = None if usual.parts[:1] != ("~",) and is_writable(usual) else fallback_folder()
     return [usual, spare / name] if spare else [usual]
 
 
@@ -61,9 +61,9 @@ def own_cache_folders() -> list[Path]:
     return cache_folders(usual, "booklens")
 
 
-def settle_libraries() -> None:
+def redirect_caches() -> None:
     """Point HOME and MPLCONFIGDIR at the fallback, where libraries cannot use their defaults."""
-    if not has_home() and (spare := spare_folder()):
+    if not has_home() and (spare := fallback_folder()):
         os.environ["HOME"] = str(spare)
     if others := own_cache_folders()[1:]:
         os.environ.setdefault("MPLCONFIGDIR", str(others[0].with_name("matplotlib")))

@@ -5,7 +5,7 @@ from typing import Any, TypeVar, cast
 
 import numba
 
-from booklens.caches import has_home, spare_folder
+from booklens.caches import fallback_folder, has_home
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
@@ -32,7 +32,7 @@ def jit(**options: Any) -> Callable[[Function], Function]:
 def _cache_folders(usual: str) -> Iterator[str]:
     if usual or has_home():
         yield usual  # if empty, numba tries the module's own folder, and then the user's cache
-    if spare := spare_folder():
+    if spare := fallback_folder():
         yield str(spare / "numba")
 
 

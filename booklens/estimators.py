@@ -206,7 +206,7 @@ class _BookPredictor(_BookEstimator):
         check_consistent_length((books := _books(X)).ids, observed.labels)
         router = OptionRouter(self.options, methods=methods_named(self.method))
         (method,) = router.methods()
-        check_serves(method, target)
+        check_serves(method, target, observed)
         options = self._prepare(books, router)
         data = self._dataset(X, books.ids, target, observed, self._values(books))
         self.model_ = Fitter(data, None, options, self.random_state).fit(method)

@@ -48,12 +48,12 @@ def replacing(path: Path, *, locked: bool = False) -> Iterator[Path]:
     draft = path.with_name(f".{path.name}.{'' if locked else uuid.uuid4().hex[:8]}draft")
     try:
         yield draft
-        move_over(draft, path)
+        replace_with_retries(draft, path)
     finally:
         draft.unlink(missing_ok=True)
 
 
-def move_over(draft: Path, path: Path) -> None:
+def replace_with_retries(draft: Path, path: Path) -> None:
     """Rename with retries: Windows refuses while a reader or a virus scanner has `path` open."""
     for pause in _RETRY_DELAYS:
         with suppress(PermissionError):

@@ -17,7 +17,7 @@ from pathlib import Path
 
 from booklens import receipts
 from booklens.errors import UsageError
-from booklens.files import FileInUseError, move_over
+from booklens.files import FileInUseError, replace_with_retries
 
 Draft = Callable[[Path], Path]
 _DAY = 24 * 60 * 60
@@ -134,7 +134,7 @@ class Outputs:
             problem = f"{claim.path} changed during the work: only --force replaces it."
             if self._force or not claim.conflict():
                 try:
-                    move_over(draft, real)
+                    replace_with_retries(draft, real)
                     return None
                 except FileInUseError as error:
                     problem = str(error)

@@ -42,7 +42,7 @@ def bar(description: str, total: float | None = None) -> Iterator[Callable[[floa
 
 
 @contextmanager
-def notes_taken() -> Iterator[list[str]]:
+def captured_notes() -> Iterator[list[str]]:
     """Collect the distinct warnings that are logged while the block runs."""
     taken: list[str] = []
 

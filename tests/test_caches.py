@@ -62,7 +62,7 @@ def test_loops_run_with_nowhere_at_all_to_write(loop, homeless):
 
 @pytest.mark.parametrize("fault", ["open", "link", "file", "foreign"])
 def test_a_folder_that_others_could_have_filled_is_not_used(tmp_path, monkeypatch, fault):
-    from booklens.caches import spare_folder
+    from booklens.caches import fallback_folder
 
     user = os.geteuid() + (fault == "foreign")
     monkeypatch.setattr(os, "geteuid", lambda: user)
@@ -76,8 +76,8 @@ def test_a_folder_that_others_could_have_filled_is_not_used(tmp_path, monkeypatc
     else:
         planted.mkdir()
         planted.chmod(0o777 if fault == "open" else 0o700)
-    assert spare_folder() != planted
-    assert stat.S_IMODE(spare_folder().stat().st_mode) == 0o700
+    assert fallback_folder() != planted
+    assert stat.S_IMODE(fallback_folder().stat().st_mode) == 0o700
 
 
 def test_downloads_go_to_the_spare_folder(homeless, tmp_path, monkeypatch):

@@ -2,7 +2,7 @@ import json
 import shutil
 
 import booklens
-from booklens.text.language import is_foreign
+from booklens.text.language import is_not_english
 
 
 def test_check_reports_every_kind_of_trouble(small, cli):
@@ -28,4 +28,4 @@ def test_check_reports_every_kind_of_trouble(small, cli):
 
 def test_old_english_verse_is_english(goodreads):
     verse = [record for record in goodreads if record.id in ("20179", "25733", "20")]
-    assert [is_foreign(record.source.open()) for record in verse] == [False] * 3
+    assert [is_not_english(record.source.open()) for record in verse] == [False] * 3

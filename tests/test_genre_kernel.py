@@ -10,7 +10,7 @@ from booklens import Input, Outcomes
 from booklens.fusion.methods.genre_kernel import GenreKernel
 from booklens.fusion.solvers.kernel_weights import MarginalLikelihood
 from booklens.fusion.solvers.kernels import Kernel, kernel_outputs
-from booklens.scoring.metrics import calibration_error
+from booklens.scoring.classification import calibration_error
 
 TRAIN, TEST = np.arange(300), np.arange(300, 2300)
 
@@ -84,7 +84,7 @@ def test_it_finds_each_genres_modality_and_is_calibrated(world):
     for genre in range(3):
         assert said.attention[truth.genres == genre].mean(0).argmax() == genre
     assert roc_auc_score(truth.labels, said.probability) > 0.86
-    assert calibration_error(truth.labels, said.probability, np.ones((1, len(TEST))))[0] < 0.05
+    assert calibration_error(truth.labels, said.probability).value < 0.05
     assert np.mean((said.rating - truth.ratings) ** 2) < 0.05  # the noise alone is 0.04
     low, high = said.rating_interval.T
     assert np.mean((low <= truth.ratings) & (truth.ratings <= high)) == pytest.approx(

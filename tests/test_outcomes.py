@@ -226,6 +226,8 @@ def test_a_plugins_method_serves_classes_and_refuses_numbers_before_any_work(stu
     assert result.scores["macro_f1"].value > 0.9
     with pytest.raises(BooklensError, match=r"logistic cannot predict year.*can: genre-kernel"):
         booklens.evaluate(study, Logistic, target="year", store=tmp_path / "empty")
+    with pytest.raises(BooklensError, match="elastic-net predicts a number"):
+        booklens.evaluate(study, "elastic-net", target="sex", store=tmp_path / "empty")
     with pytest.raises(PluginError, match="For 3 classes"):
         booklens.evaluate(study, Coin, "unigram", target="period", folds=2)
 

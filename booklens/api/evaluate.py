@@ -12,7 +12,7 @@ from booklens.evaluation.results import Results
 from booklens.loading.experiment import load_experiment
 from booklens.loading.names import Names, listed, methods_named
 from booklens.loading.options import Options
-from booklens.progress import notes_taken
+from booklens.progress import captured_notes
 
 
 def evaluate(
@@ -65,7 +65,7 @@ def evaluate(
     if predictions:
         outputs.claim(predictions, "predictions")
     asked = plugins, options, concat_genre, target, threshold, seed, tune
-    with notes_taken() as said:
+    with captured_notes() as said:
         experiment = load_experiment(
             corpus, found, protocol.select, chosen, *asked, bool(scheduler)
         )

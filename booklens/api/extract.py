@@ -7,7 +7,8 @@ from booklens.errors import UsageError
 from booklens.extraction import limits, orphans
 from booklens.extraction.cluster import cluster_at
 from booklens.extraction.recipe import Recipe
-from booklens.extraction.run import Extraction, fill_store
+from booklens.extraction.run import fill_store
+from booklens.extraction.summary import Extraction
 from booklens.extraction.workers import Workers
 from booklens.loading.names import Names
 from booklens.loading.options import Options, modalities_to_extract

@@ -12,7 +12,7 @@ from booklens.loading.names import Named, Names, methods_named
 from booklens.loading.options import Options
 from booklens.model.saving import is_early_model, save_model
 from booklens.model.training import Fusion, Training
-from booklens.progress import notes_taken
+from booklens.progress import captured_notes
 
 
 def fuse(
@@ -69,7 +69,7 @@ def fuse(
     if predictions:
         outputs.claim(predictions, "predictions")
     asked = plugins, options, concat_genre, target, threshold, seed, tune
-    with notes_taken() as said:
+    with captured_notes() as said:
         select = every_book if final else with_test_books
         training = Training(
             load_experiment(corpus, found, select, methods[:1], *asked), found, final

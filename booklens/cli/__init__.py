@@ -9,7 +9,7 @@ import sys
 
 import typer
 
-from booklens.caches import settle_libraries
+from booklens.caches import redirect_caches
 from booklens.cli import (
     check,
     datasets,
@@ -72,7 +72,7 @@ def main() -> None:
     notes = logging.getLogger("booklens")
     notes.addHandler(Notes())
     notes.propagate = False
-    settle_libraries()
+    redirect_caches()
     try:
         app(prog_name="booklens")
     except (BooklensError, OSError, MemoryError, ModuleNotFoundError) as error:

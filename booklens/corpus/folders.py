@@ -72,17 +72,17 @@ def _check_no_stray_folder(root: Path, records: Collection[Record]) -> None:
             unfiled.append(folders)
         elif record.label is not None:
             labelling.add(folders[:at])
-    strays = Counter(
+    misplaced = Counter(
         root.joinpath(*folders[: at + 1])
         for folders in unfiled
         for at in range(len(folders))
         if folders[:at] in labelling
     )
-    if strays:
+    if misplaced:
         remedy = (
             "These folders lie beside a 'success' or a 'failure' folder, and give their books no "
             "label. Move the books to 'success', 'failure' or 'unlabelled', or list them all in "
             "a books.csv:"
         )
-        listed = (f"{folder}: {counted(books, 'book')}" for folder, books in strays.items())
+        listed = (f"{folder}: {counted(books, 'book')}" for folder, books in misplaced.items())
         raise CorpusError("\n  ".join([remedy, *listed]))

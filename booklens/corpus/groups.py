@@ -32,6 +32,3 @@ def links_of(
         [survey.sketch for survey in surveys],
         categories_in(records, column) if column else (),
     )
-
-
-Kinship = links_of

@@ -79,7 +79,7 @@ def _has_memo(store: Store, key: str) -> bool:
     return str(store.memo(_SUBJECT, key).get("digest")) == store.fit_digest(key)
 
 
-def sound_digest(store: Store, key: str) -> str | None:
+def intact_digest(store: Store, key: str) -> str | None:
     """The fit's digest, or None if the fit is missing or damaged."""
     try:
         if digest := store.fit_digest(key):
@@ -94,7 +94,7 @@ def choose(store: Store, recipe: Recipe, corpus: Corpus, refit: bool) -> tuple[R
     stem = replace(recipe, fit_suffix="").fit_key or ""
     found: dict[str, Provenance] = {}
     for key in store.fit_keys(stem):
-        if sound_digest(store, key):
+        if intact_digest(store, key):
             found[key.removeprefix(stem)] = provenance = Provenance.of(store, key, corpus)
             if not _has_memo(store, key):  # before the books' files change
                 provenance.keep(store, key)

@@ -15,7 +15,7 @@ from booklens.store.store import Store
 _FROM_STUDY = "study_limits"  # limits from booklens.toml, which lapse when it drops them
 
 
-def limit_asked(recipe: Recipe, corpus: Corpus, store: Store) -> int | None:
+def expected_limit(recipe: Recipe, corpus: Corpus, store: Store) -> int | None:
     """The limit that a stored modality should have. One from a command holds until the next."""
     if corpus.study.max_sentences or not recipe.max_sentences:
         return corpus.study.max_sentences
@@ -23,7 +23,7 @@ def limit_asked(recipe: Recipe, corpus: Corpus, store: Store) -> int | None:
     return None if is_lifted else recipe.max_sentences
 
 
-def furthest(recipes: Iterable[Recipe]) -> int | None:
+def longest_limit(recipes: Iterable[Recipe]) -> int | None:
     limits = [recipe.max_sentences or 0 for recipe in recipes if recipe.reads_text]
     return max(limits) if limits and all(limits) else None
 
@@ -41,21 +41,21 @@ def limit_note(recipes: Iterable[Recipe]) -> str | None:
     return f"With --max-sentences, {_listed(dict(cut))}." if cut else None
 
 
-def note_limit(recipes: Iterable[Recipe]) -> None:
+def warn_of_limit(recipes: Iterable[Recipe]) -> None:
     if note := limit_note(recipes):
         notes.warning(note)
 
 
 def check_limits(recipes: Collection[Recipe], advice: ExtractAdvice) -> None:
     """Refuse modalities with different limits, and warn if they share one."""
-    limit, textual = furthest(recipes), [recipe for recipe in recipes if recipe.reads_text]
+    limit, textual = longest_limit(recipes), [recipe for recipe in recipes if recipe.reads_text]
     if shorter := [replace(r, max_sentences=limit) for r in textual if r.max_sentences != limit]:
         listed = _listed({recipe.name: recipe.max_sentences for recipe in textual})
         raise StoreError(
             f"These features were made with different --max-sentences: {listed}. "
             f"Run {advice(shorter)}, or leave those out with --plugins."
         )
-    note_limit(textual)
+    warn_of_limit(textual)
 
 
 def note_extracted(corpus: Corpus, store: Store, recipes: Collection[Recipe]) -> None:
@@ -71,11 +71,11 @@ def note_extracted(corpus: Corpus, store: Store, recipes: Collection[Recipe]) ->
             _FROM_STUDY,
             from_study | {limit} if is_from_study else from_study - {limit},
         )
-    note_limit(recipes)
+    warn_of_limit(recipes)
     others = {
         name: held
-        for name, label in store.file(corpus.records[0].id).inventory().labels.items()
-        if label.made_from and (held := json.loads(label.recipe)["max_sentences"]) != limit
+        for name, meta in store.file(corpus.records[0].id).inventory().metadata.items()
+        if meta.made_from and (held := json.loads(meta.recipe)["max_sentences"]) != limit
     }
     if others:
         notes.warning(f"In the store, {_listed(others)}. Only features with one limit go together.")

@@ -17,15 +17,15 @@ def orphans(corpus: Corpus, store: Store) -> dict[str, bool]:
         return {}
     present, absent = members.others_files(corpus, store)
     in_use = members.files_of(corpus, store) | present
-    strays = [file for file in store.files() if file.path.name not in in_use]
-    if not strays:
+    candidates = [file for file in store.files() if file.path.name not in in_use]
+    if not candidates:
         return {}
     whole = _whole(corpus)
     in_use |= members.files_of(whole, store)
     earlier = members.recalled(corpus, store, "files")
     texts = {record.source.digests["text"] for record in corpus}
     found = {}
-    for file in (file for file in strays if file.path.name not in in_use):
+    for file in (file for file in candidates if file.path.name not in in_use):
         with suppress(StoreError, OSError):  # what cannot be read is left alone
             if not (held := file.inventory()).is_foreign:
                 name = file.path.name
@@ -62,12 +62,12 @@ def prune(corpus: Corpus, store: Store, force: bool) -> list[str]:
     """Remove orphans, after copying their values to renamed books. Gives their names."""
     if corpus.is_frame:
         notes.warning("Nothing is pruned: a DataFrame may list only some of the store's books.")
-    doomed = [name for name, was_ours in orphans(corpus, store).items() if was_ours or force]
-    if doomed:
+    to_remove = [name for name, was_ours in orphans(corpus, store).items() if was_ours or force]
+    if to_remove:
         whole = _whole(corpus)
         held = {each.id: store.file(each.id).inventory(()) for each in whole}
-        reuse(whole, store, held, [], leaving=set(store.files()))
-    for name in doomed:
+        reuse(whole, store, held, [], discarded=set(store.files()))
+    for name in to_remove:
         store.remove(BookFile(store.folder / name))
     members.enrol(corpus, store)
-    return doomed
+    return to_remove

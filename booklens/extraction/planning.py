@@ -39,8 +39,8 @@ def is_stale(record: Record, recipe: Recipe, stored: Mapping[str, Inventory]) ->
     """Whether the book should have a value, and its stored one is missing or out of date."""
     if not recipe.applies_to(record.source):
         return False
-    label = stored[record.id].labels.get(recipe.name)
-    return label is None or label.fingerprint != recipe.fingerprint(record.source)
+    meta = stored[record.id].metadata.get(recipe.name)
+    return meta is None or meta.fingerprint != recipe.fingerprint(record.source)
 
 
 def batches(

@@ -12,7 +12,7 @@ from booklens.errors import StoreError, counted
 from booklens.extraction.recipe import Recipe
 from booklens.progress import bar, notes
 from booklens.store.books import BookFile, Inventory
-from booklens.store.datasets import Entry, Label
+from booklens.store.datasets import Entry, Metadata
 from booklens.store.store import Store
 
 Plan = dict[BookFile, list[str]]  # which modalities to copy from which file
@@ -24,11 +24,11 @@ def reuse(
     store: Store,
     stored: Mapping[str, Inventory],
     recipes: Sequence[Recipe],
-    leaving: Container[BookFile],
+    discarded: Container[BookFile],
 ) -> list[str]:
     """Copy the recipes' current values to the books that lack them. Returns those books' ids.
 
-    From the files in `leaving`, which will be overwritten or removed, a book gets all the values
+    From the files in `discarded`, which will be overwritten or removed, a book gets all the values
     of its text. Nothing is deleted.
     """
     # A file whose survey is not of its book's text may hold another's, as when ids have shifted.
@@ -37,7 +37,7 @@ def reuse(
         for record in corpus
         if Survey.from_attributes(stored[record.id].about, record.source)
     }
-    index = _ContentIndex([file for file in store.files() if file not in current], leaving)
+    index = _ContentIndex([file for file in store.files() if file not in current], discarded)
     plans = {
         record.id: plan
         for record in corpus
@@ -55,15 +55,15 @@ def reuse(
 class _ContentIndex:
     """Finds the files that hold a fingerprint, or the values of a text with a given digest."""
 
-    def __init__(self, files: Sequence[BookFile], leaving: Container[BookFile]) -> None:
-        self._leaving = leaving
-        self._labels: dict[BookFile, Mapping[str, Label]] = {}
+    def __init__(self, files: Sequence[BookFile], discarded: Container[BookFile]) -> None:
+        self._discarded = discarded
+        self._metadata: dict[BookFile, Mapping[str, Metadata]] = {}
         self._files: dict[str, dict[BookFile, None]] = defaultdict(dict)
         for file in files:
             with suppress(StoreError, OSError):  # it may be another user's
-                self._labels[file] = file.inventory().labels
-            for label in self._labels.get(file, {}).values():
-                for digest in filter(None, (label.fingerprint, label.made_from)):
+                self._metadata[file] = file.inventory().metadata
+            for meta in self._metadata.get(file, {}).values():
+                for digest in filter(None, (meta.fingerprint, meta.made_from)):
                     self._files[digest][file] = None
 
     def plan(self, record: Record, store: Store, recipes: Sequence[Recipe]) -> Plan:
@@ -75,22 +75,22 @@ class _ContentIndex:
         wanted = {r.name: r.fingerprint(source) for r in recipes if r.applies_to(source)}
         digests = [text, *wanted.values()]
         files = [file for each in digests for file in self._files.get(each, ()) if file != own]
-        own_labels = dict(own.inventory().labels) if files else {}
+        own_metadata = dict(own.inventory().metadata) if files else {}
         choice = {}
         for file in dict.fromkeys(files):
-            is_same_book = file in self._leaving and file in self._files.get(text, ())
-            for name, label in self._labels[file].items():
-                existing = own_labels.get(name)
+            is_same_book = file in self._discarded and file in self._files.get(text, ())
+            for name, meta in self._metadata[file].items():
+                existing = own_metadata.get(name)
                 if name in wanted:
                     should_copy = (
-                        label.fingerprint == wanted[name] != (existing and existing.fingerprint)
+                        meta.fingerprint == wanted[name] != (existing and existing.fingerprint)
                     )
                 elif existing:
-                    should_copy = label.made_from == text != existing.made_from
+                    should_copy = meta.made_from == text != existing.made_from
                 else:
-                    should_copy = is_same_book and label.made_from in (text, "")
+                    should_copy = is_same_book and meta.made_from in (text, "")
                 if should_copy:
-                    own_labels[name], choice[name] = label, file
+                    own_metadata[name], choice[name] = meta, file
         plan: Plan = {}
         for name, file in choice.items():
             plan.setdefault(file, []).append(name)
@@ -124,7 +124,7 @@ def _read(record: Record, plan: Plan) -> Update:
     entries, about = {}, {}
     for file, names in plan.items():
         found = file.inventory(names, verify=True)
-        entries.update(file.read(found.labels) if found.labels else {})
+        entries.update(file.read(found.metadata) if found.metadata else {})
         if survey := Survey.from_attributes(found.about, record.source):
             about = survey.attributes(record.source)
     return record, entries, about

@@ -13,8 +13,7 @@ from booklens.extraction.members import enrol
 from booklens.extraction.planning import batches, is_stale, scan_store
 from booklens.extraction.recipe import Recipe
 from booklens.extraction.reuse import reuse
-from booklens.extraction.summary import Extraction as Extraction
-from booklens.extraction.summary import Tally, add_failures
+from booklens.extraction.summary import Extraction, Tally, add_failures
 from booklens.extraction.tasks import Failure, FitTask, Job
 from booklens.extraction.workers import Workers
 from booklens.plugin.resources import ensure_all
@@ -61,7 +60,7 @@ class _Run:
         recipes = self._with_fits(recipes)
         if any(is_stale(record, recipe, stored) for record in corpus for recipe in recipes):
             own = {store.file(record.id) for record in corpus}
-            for book_id in reuse(corpus, store, stored, recipes, leaving=own):
+            for book_id in reuse(corpus, store, stored, recipes, discarded=own):
                 stored[book_id] = store.file(book_id).inventory(self.result.modalities, verify=True)
         self._extract(recipes, list(self._jobs(recipes, stored)))
 
@@ -97,7 +96,7 @@ class _Run:
         sources = {record.id: record.source for record in sample}
         provenance = fits.Provenance(fits.contents(self.corpus), len(training))
         tasks = [
-            FitTask(store, each, sources, provenance, fits.sound_digest(store, each.fit_key or ""))
+            FitTask(store, each, sources, provenance, fits.intact_digest(store, each.fit_key or ""))
             for each in recipes
         ]
         names = some(recipe.name for recipe in recipes)

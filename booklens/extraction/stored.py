@@ -9,7 +9,7 @@ from booklens.corpus.record import Record
 from booklens.errors import ReadError, StoreError, counted, some, unknown
 from booklens.extraction.advice import ExtractAdvice
 from booklens.extraction.columns import Column, StoredColumn, are_many
-from booklens.extraction.limits import furthest
+from booklens.extraction.limits import longest_limit
 from booklens.extraction.recipe import Recipe
 from booklens.plugin.registry import registry
 from booklens.progress import bar, notes
@@ -127,13 +127,13 @@ def held_recipes(
     """Each modality as most books have it, or else as installed. All read equally far."""
     found: dict[str, Counter[str]] = defaultdict(Counter)
     for record in records:
-        for name, label in store.file(record.id).inventory(names).labels.items():
-            found[name][label.recipe] += 1
+        for name, meta in store.file(record.id).inventory(names).metadata.items():
+            found[name][meta.recipe] += 1
     held = {
         name: Recipe.rebuilt(name, json.loads(texts.most_common(1)[0][0]))
         for name, texts in found.items()
     }
-    limit = furthest(held.values())
+    limit = longest_limit(held.values())
     return {
         name: replace(
             held.get(name) or Recipe(name, registry().modalities[name]), max_sentences=limit

@@ -9,7 +9,7 @@ from typing import Any
 from booklens.corpus.survey import Survey
 from booklens.errors import ReadError, describe
 from booklens.extraction.extractor import Extractor, SetupError, extract_all
-from booklens.extraction.fits import Provenance, content_of, sound_digest
+from booklens.extraction.fits import Provenance, content_of, intact_digest
 from booklens.extraction.lazy_books import LazyBooks, limited
 from booklens.extraction.recipe import Recipe
 from booklens.files import digest
@@ -148,7 +148,7 @@ class FitTask:
         assert key is not None
         assert fit is not None
         with self.store.fitting(key):
-            if sound_digest(self.store, key) not in (None, self.replaced):
+            if intact_digest(self.store, key) not in (None, self.replaced):
                 return []  # another extraction has just made it
             readable = {id_: s for id_, s in self.sources.items() if _text_digest(s.open())}
             if not readable:

@@ -28,7 +28,7 @@ from booklens.libraries import lacking
 from booklens.plugin.method import Input, Method, Prediction
 from booklens.plugin.registry import registry
 from booklens.progress import bar, notes
-from booklens.targets.target import Target
+from booklens.targets.target import Observed, Target
 
 EncoderOptions = Mapping[str, Mapping[str, object]]
 
@@ -36,16 +36,18 @@ _FEWEST_BOOKS = 3
 _BOOKS_TO_FIT_ON = 4_000  # of many, so that neither memory nor the vocabulary grows with them
 
 
-def check_serves(method: Method, target: Target) -> None:
+def check_serves(method: Method, target: Target, train: Observed) -> None:
+    """Refuse an outcome that the method cannot learn."""
     if target.kind not in method.targets:
-        installed = registry().methods
-        able = [
-            name for name in installed.offers if target.kind in installed.offers[name][0][0].targets
-        ]
+        offers = registry().methods.offers
+        able = [name for name, ((each, _), *_) in offers.items() if target.kind in each.targets]
         raise UsageError(
             f"{method.name} cannot predict {target}, which is a {target.kind} outcome. "
             f"These methods can: {', '.join(able)}."
         )
+    no_genres = [""] * len(train.labels)
+    with blamed_on(method.name):
+        method.check_outcomes(target.outcomes(train, no_genres, no_genres, None))
 
 
 class Fitter:
@@ -68,7 +70,6 @@ class Fitter:
 
     def fit(self, method: Method, inputs: Sequence[str] | None = None) -> Pipeline:
         """A model over `inputs`, by default all that the dataset has."""
-        check_serves(method, self.train.target)
         wanted = {key: key.split("+") for key in inputs or self.train.inputs}
         names = dict.fromkeys(name for names in wanted.values() for name in names)
         found = {name: each for name in names if (each := self._encoded(name, method))}

@@ -18,7 +18,7 @@ from booklens.progress import bar, notes
 from booklens.store.store import Store
 from booklens.targets.choice import target_for
 from booklens.text.book import Book
-from booklens.text.language import is_foreign
+from booklens.text.language import is_not_english
 
 _LABELS = {1: "liked", 0: "not liked", None: "unlabelled"}
 _COUNTED = (*_LABELS.values(), "test")
@@ -105,7 +105,7 @@ def _summarise(corpus: Corpus, checkup: Checkup) -> None:
         counts = checkup.counts.setdefault(record.genre, dict.fromkeys(_COUNTED, 0))
         counts[_LABELS[record.label]] += 1
         counts["test"] += record.is_test
-    checkup.class_names = target_for("label", None, corpus.records, corpus.records)[0].class_names
+    checkup.class_names = target_for("label", None, corpus.records, corpus.records).class_names
     links = links_of(corpus.records, corpus.surveys(corpus.records))
     named = {keys[0] for keys in links.authors if keys}
     checkup.authors = {"named": len(named), "books_without": links.authors.count(())}
@@ -123,7 +123,7 @@ def _check_files(record: Record, book: Book, checkup: Checkup) -> str | None:
     except ReadError as error:
         checkup.broken_covers[record.id] = str(error)
     try:
-        if is_foreign(book):
+        if is_not_english(book):
             checkup.not_english.append(record.id)
     except ReadError as error:
         checkup.unreadable[record.id] = str(error)
@@ -134,7 +134,7 @@ def _check_files(record: Record, book: Book, checkup: Checkup) -> str | None:
 def _count_current(
     recipe: Recipe, fingerprints: dict[str, str], corpus: Corpus, store: Store
 ) -> dict[str, int]:
-    limit = limits.limit_asked(recipe, corpus, store)
+    limit = limits.expected_limit(recipe, corpus, store)
     recipe = replace(recipe, max_sentences=limit).with_fit_in(store)
     if why := fits.shortfall(store, recipe, corpus):
         notes.warning(f"{why} 'booklens extract' learns it anew, and 'fuse' waits for that.")

@@ -66,9 +66,11 @@ def load_experiment(
         raise UsageError(f"--group-by {column} would hide from training what --target asks for.")
     corpus = corpus.divided(grouping, partial(surveys, store))
     methods = router.methods(concat_genre)
-    outcome, records = target_for(column, threshold, *select(labelled(corpus.records, column)))
+    records, train = select(labelled(corpus.records, column))
+    outcome = target_for(column, threshold, records, train)
+    records, observed = outcome.scorable(records), outcome.read(train)
     for method in methods:
-        check_serves(method, outcome)
+        check_serves(method, outcome, observed)
     stored = stored_inputs(corpus, store, records, plugins, router, lazy)
     data = load_dataset(corpus, stored, outcome)
     return Experiment(data, methods, stored.encoder_options, seed, tune)

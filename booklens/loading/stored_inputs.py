@@ -8,7 +8,7 @@ from booklens.corpus.record import Record
 from booklens.errors import NotInstalledError, TrainingError
 from booklens.extraction.advice import ExtractAdvice
 from booklens.extraction.fits import check_fits
-from booklens.extraction.limits import check_limits, limit_asked
+from booklens.extraction.limits import check_limits, expected_limit
 from booklens.extraction.recipe import Recipe
 from booklens.extraction.stored import StoredFeatures
 from booklens.loading.names import Names, inputs_named, own_options
@@ -55,7 +55,7 @@ def stored_inputs(
             continue
         modality = held.modality.configured(own_options(plugins, name))
         modality, encoder_options[name] = router.route(name, modality, is_stored=True)
-        recipe = Recipe(name, modality, limit_asked(held, corpus, store), None, held.fit_suffix)
+        recipe = Recipe(name, modality, expected_limit(held, corpus, store), None, held.fit_suffix)
         if any(recipe.applies_to(record.source) for record in records):
             recipes[name] = recipe.with_fit_in(store)
         else:

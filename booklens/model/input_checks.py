@@ -7,7 +7,7 @@ import numpy as np
 
 from booklens.errors import counted
 from booklens.text.book import Book
-from booklens.text.language import is_foreign
+from booklens.text.language import is_not_english
 from booklens.text.ngrams import count_keys, ngram_keys
 from booklens.text.tokens import DIGIT, LOWER, SPACE
 
@@ -50,7 +50,10 @@ def _is_jumbled(book: Book) -> bool:
 
 _FAULTS: dict[str, tuple[Callable[[Book], bool], str]] = {
     "data": (_is_data, "It is not prose or verse: it is largely numbers, symbols or code."),
-    "foreign": (is_foreign, "It is not English prose or verse: it lacks the common English words."),
+    "foreign": (
+        is_not_english,
+        "It is not English prose or verse: it lacks the common English words.",
+    ),
     "jumbled": (_is_jumbled, "It is not prose or verse: its words do not form sentences."),
 }
 

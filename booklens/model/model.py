@@ -15,7 +15,7 @@ from booklens.errors import ReadError, counted
 from booklens.extraction.extractor import Extractor
 from booklens.extraction.in_memory import extractors_of, values_of
 from booklens.extraction.lazy_books import limited
-from booklens.extraction.limits import furthest, limit_note, note_limit
+from booklens.extraction.limits import limit_note, longest_limit, warn_of_limit
 from booklens.fusion.pipeline import Pipeline
 from booklens.model.statistics import TrainingStatistics
 from booklens.model.training_books import TrainingBooks
@@ -96,7 +96,7 @@ class Model(Displayed, Pipeline):
         """Extract and encode books. Without their files, they are passages, and are not checked."""
         faults = {}
         if sources and self.reads_text:
-            note_limit(self.recipes.values())
+            warn_of_limit(self.recipes.values())
             faults = {at: why for at, book in enumerate(books) if (why := self._fault(book))}
 
         def is_wanted(at: int, name: str) -> bool:
@@ -109,7 +109,7 @@ class Model(Displayed, Pipeline):
         for at in range(len(books)):
             if all(column[at] is None for column in values.values()):
                 faults.setdefault(at, f"It has none of what the model reads: {', '.join(values)}.")
-        limit = furthest(self.recipes.values())
+        limit = longest_limit(self.recipes.values())
         lengths = [
             len(limited(book, limit).text) if self.reads_text and at not in faults else 1
             for at, book in enumerate(books)

@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 from scipy import sparse
 
 from booklens.arrays import Floats
-from booklens.fusion.methods.genre_kernel import leave_group_out
+from booklens.fusion.solvers.exact import leave_group_out
 from booklens.model.length_baseline import LengthBaseline
 from booklens.plugin.encoder import Outcomes, State
 from booklens.plugin.method import Input

@@ -77,6 +77,9 @@ class Method(Component):
         """An encoder for all its inputs, in place of the modalities' own."""
         return None
 
+    def check_outcomes(self, outcomes: Outcomes) -> None:
+        """Raise a `BooklensError` if it cannot learn these. It is called before any work."""
+
     def fit(self, inputs: Mapping[str, Input], outcomes: Outcomes, seed: int) -> None:
         """Learn from the training books, and set `state`."""
         raise NotImplementedError(f"{type(self).__name__} does not define fit.")

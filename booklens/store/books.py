@@ -16,10 +16,10 @@ from booklens.plugin.features import Feature
 from booklens.store import hdf5, salvage
 from booklens.store.datasets import (
     Entry,
-    Label,
+    Metadata,
     is_entry,
     read_entry,
-    read_label,
+    read_metadata,
     read_value,
     write_entry,
 )
@@ -33,21 +33,21 @@ class Inventory:
 
     Attributes:
         about: the file's own attributes.
-        labels: the metadata of each readable modality.
+        metadata: the metadata of each readable modality.
         damaged: the modalities that cannot be read, where the file itself can.
         fault: a message about the damage, if any.
         is_foreign: booklens did not write it as a book's file.
     """
 
     about: Mapping[str, Any] = field(default_factory=dict)
-    labels: Mapping[str, Label] = field(default_factory=dict)
+    metadata: Mapping[str, Metadata] = field(default_factory=dict)
     damaged: Sequence[str] = ()
     fault: str = ""
     is_foreign: bool = False
 
     @property
     def made_from(self) -> set[str]:
-        return {label.made_from for label in self.labels.values()} - {""}
+        return {meta.made_from for meta in self.metadata.values()} - {""}
 
 
 def refuse_foreign(paths: Sequence[Path]) -> UsageError:
@@ -104,14 +104,14 @@ class BookFile:
             return Inventory()
         if self.path.is_dir():
             return Inventory(fault=str(refuse_foreign([self.path])), is_foreign=True)
-        labels, damaged = {}, []
+        metadata, damaged = {}, []
         try:
             with self._reading() as file:
                 about = dict(file.attrs)
                 for name in [name for name in file if names is None or name in names]:
                     try:
-                        if label := read_label(file, name, verify):
-                            labels[name] = label
+                        if meta := read_metadata(file, name, verify):
+                            metadata[name] = meta
                     except hdf5.FAULTS as error:
                         hdf5.raise_unless_damage(error, self.path)
                         damaged.append(name)
@@ -121,7 +121,7 @@ class BookFile:
             fault = f"{self.path} is damaged beyond recognition, or foreign. See extract --force."
             return Inventory(fault=fault, is_foreign=True)
         fault = f"{self.path} is damaged in {', '.join(damaged)}. {_REMEDY}" if damaged else ""
-        return Inventory(about, labels, damaged, fault)
+        return Inventory(about, metadata, damaged, fault)
 
     def update(self, book_id: str, entries: Mapping[str, Entry], about: Mapping[str, Any]) -> None:
         """Add or replace modalities. The caller must hold the file's lock."""

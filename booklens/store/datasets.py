@@ -17,7 +17,7 @@ _TEXT = h5py.string_dtype()
 _TEXT_IN_MEMORY = h5py.h5t.py_create(_TEXT)
 
 
-class Label(NamedTuple):
+class Metadata(NamedTuple):
     """How a value was made. `made_from` is the digest of the file, if its text was read."""
 
     recipe: str
@@ -82,7 +82,7 @@ def read_value(file: h5py.File, name: str, kind: str, checksum: str) -> Feature 
     raise ValueError(f"{name} is of no known kind")
 
 
-def read_label(file: h5py.File, name: str, verify: bool) -> Label | None:
+def read_metadata(file: h5py.File, name: str, verify: bool) -> Metadata | None:
     """None unless it is an entry. With `verify`, it raises whatever `read_value` would.
 
     `extract` calls this for the whole store, and h5py's low-level API takes half the time.
@@ -98,7 +98,7 @@ def read_label(file: h5py.File, name: str, verify: bool) -> Label | None:
         if file.id.links.exists(names := _names_of(name).encode()):
             json.loads(_bytes(h5py.h5d.open(file.id, names)).tobytes())
     json.loads(recipe := _text(found, b"recipe"))  # HDF5 has no checksum of an attribute's text
-    return Label(recipe, _text(found, b"fingerprint"), _text(found, b"text").partition(":")[0])
+    return Metadata(recipe, _text(found, b"fingerprint"), _text(found, b"text").partition(":")[0])
 
 
 def _text(holder: Any, key: bytes) -> str:

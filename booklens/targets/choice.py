@@ -10,14 +10,13 @@ from booklens.errors import TrainingError, UsageError, counted, unknown
 from booklens.plugin.encoder import State
 from booklens.progress import notes
 from booklens.targets.binary import BinaryTarget
-from booklens.targets.multiclass import MulticlassTarget, class_keys, without_single_books
+from booklens.targets.multiclass import MulticlassTarget, class_keys
 from booklens.targets.numbers import cut_at, numbers_in
 from booklens.targets.regression import RegressionTarget
 from booklens.targets.target import Target
 
 _NO_THRESHOLD = "none"
 _MOST_TYPOS = 2  # of one spelling in a column of yes and no; more books make it a class
-_MOST_CLASSES = 1_000
 _LIKING = ("label", "labels", "liked", "is liked")
 
 
@@ -49,33 +48,27 @@ def _has_outcome(record: Record, column: str, role: str) -> bool:
 
 def target_for(
     column: str, threshold: str | float | None, records: Sequence[Record], train: Sequence[Record]
-) -> tuple[Target, list[Record]]:
-    """The outcome, and those of the books that can be learned from or scored.
-
-    Its kind is told from all the books. Classes, cuts and scales come from the training books.
-    """
+) -> Target:
+    """Its kind is told from all the books; its classes, cut or scale from the training books."""
     if not train:
         raise TrainingError("Every labelled book is a test book. Mark some as 'train'.")
     table = Columns.of(train)
     is_uncut = threshold is None or str(threshold).strip().lower() == _NO_THRESHOLD
     if not is_uncut and column in ("label", "genre"):
         raise UsageError("--threshold cuts a number. Name a numeric column with --target.")
-    target: Target
     if column == "label":
         header = table.header(column)
-        target = BinaryTarget(header="" if header in _LIKING else header)
-    elif threshold is not None and not is_uncut:
-        numbers = numbers_in(train, column)
-        target = BinaryTarget(column, cut_at(threshold, numbers, table.mark(column)))
-    elif table.role(column) == "rating" and threshold is None:
-        target = BinaryTarget(column, LIKED_FROM)
-    elif column != "genre" and _are_yes_or_no(cells_in(records, column)):
-        target = BinaryTarget(column)
-    elif table.role(column) in ("genre", "author") or quantities_in(records, column) is None:
-        return _classes(column, records, train)
-    else:
-        target = RegressionTarget.learned(column, numbers_in(train, column))
-    return target, list(records)
+        return BinaryTarget(header="" if header in _LIKING else header)
+    if threshold is not None and not is_uncut:
+        cut = cut_at(threshold, numbers_in(train, column), table.mark(column))
+        return BinaryTarget(column, cut)
+    if table.role(column) == "rating" and threshold is None:
+        return BinaryTarget(column, LIKED_FROM)
+    if column != "genre" and _are_yes_or_no(cells_in(records, column)):
+        return BinaryTarget(column)
+    if table.role(column) in ("genre", "author") or quantities_in(records, column) is None:
+        return MulticlassTarget.learned(column, records, train)
+    return RegressionTarget.learned(column, numbers_in(train, column))
 
 
 def _are_yes_or_no(cells: Sequence[str]) -> bool:
@@ -84,22 +77,6 @@ def _are_yes_or_no(cells: Sequence[str]) -> bool:
     if are_numbers(cells):  # counts, such as of prizes, may be mostly 0 and 1
         return not others
     return others.total() < len(cells) / 4 and max(others.values(), default=0) <= _MOST_TYPOS
-
-
-def _classes(
-    column: str, records: Sequence[Record], train: Sequence[Record]
-) -> tuple[Target, list[Record]]:
-    kept = without_single_books(records, column)
-    ids = {record.id for record in kept}
-    if not (train := [record for record in train if record.id in ids]):
-        raise TrainingError(f"No two books have the same {column}, so it has no classes to learn.")
-    target = MulticlassTarget.learned(column, train)
-    if len(target.classes) > _MOST_CLASSES:
-        raise TrainingError(
-            f"{column} has {len(target.classes):,} classes, and at most {_MOST_CLASSES:,} can be "
-            "learned. Join some, or empty the cells of the rare ones."
-        )
-    return target, kept
 
 
 def target_from_state(state: State) -> Target:

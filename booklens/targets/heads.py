@@ -17,8 +17,9 @@ from booklens.arrays import Floats, Indices
 from booklens.errors import TrainingError
 from booklens.plugin.encoder import Outcomes, State
 from booklens.plugin.method import Prediction
+from booklens.scoring.classification import weighted_f1
 from booklens.scoring.influence import placements
-from booklens.scoring.metrics import weighted_f1
+from booklens.scoring.metrics import decide
 from booklens.splits.folds import separable
 from booklens.targets.calibration import (
     Scaling,
@@ -121,8 +122,7 @@ class MulticlassHead(Head):
         return [SquaredHinge(outcomes, multitask, balanced) for balanced in (True, False)]
 
     def error(self, outputs: Floats, rows: Indices) -> float:
-        labels, everyone = self.outcomes.labels[rows], np.ones((1, len(rows)))
-        return -float(weighted_f1(labels, of_logits(outputs), everyone)[0])
+        return -weighted_f1(self.outcomes.labels[rows], decide(of_logits(outputs))).value
 
     def calibration(self, outputs: Floats, rows: Indices, scaling: Scaling) -> State:
         """Only classes of several groups count: a class's one group, held out, is always missed.

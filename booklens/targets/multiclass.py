@@ -13,7 +13,7 @@ from booklens.corpus.authors import author_keys
 from booklens.corpus.columns import Columns, cells_in
 from booklens.corpus.record import Record, plain_name
 from booklens.display import TextTable
-from booklens.errors import counted, some
+from booklens.errors import TrainingError, counted, some
 from booklens.plugin.encoder import State
 from booklens.plugin.method import Prediction
 from booklens.progress import notes
@@ -21,6 +21,7 @@ from booklens.scoring.metrics import as_table, decide
 from booklens.targets.classification import FEWEST_OF_A_CLASS, Classification
 from booklens.targets.target import Answer, Observed
 
+_MOST_CLASSES = 1_000
 _MOST_CLASSES_SHOWN = 12
 
 
@@ -29,21 +30,6 @@ def class_keys(cells: Sequence[str], role: str) -> list[str]:
     if role == "author":
         return [" & ".join(author_keys(cell)) for cell in cells]
     return list(map(plain_name, cells))
-
-
-def without_single_books(
-    records: Sequence[Record], column: str, known: Sequence[str] = ()
-) -> list[Record]:
-    """A class of one book cannot be both learned and scored, unless it is already `known`."""
-    cells = cells_in(records, column)
-    keys = class_keys([*cells, *known], Columns.of(records).role(column))
-    sizes = Counter(keys)
-    is_kept = [sizes[key] >= FEWEST_OF_A_CLASS for key in keys[: len(cells)]]
-    rows = zip(records, cells, is_kept, strict=True)
-    if any(is_kept) and (alone := [f"{r.id} ({cell!r})" for r, cell, kept in rows if not kept]):
-        books = counted(len(alone), "book")
-        notes.warning(f"Leaving out {books} whose {column} no other book has: {some(alone)}.")
-    return list(compress(records, is_kept))
 
 
 def _spellings(records: Sequence[Record], column: str) -> tuple[list[str], dict[str, str]]:
@@ -65,8 +51,18 @@ class MulticlassTarget(Classification):
     compared_metrics = ("macro_f1", "weighted_f1", "auc")
 
     @classmethod
-    def learned(cls, column: str, train: Sequence[Record]) -> Self:
-        return cls(column, sorted(_spellings(train, column)[1].values(), key=plain_name))
+    def learned(cls, column: str, records: Sequence[Record], train: Sequence[Record]) -> Self:
+        """A class of a single book cannot be both learned and scored, and is none."""
+        sizes, names = Counter(_spellings(records, column)[0]), _spellings(train, column)[1]
+        classes = [name for key, name in names.items() if sizes[key] >= FEWEST_OF_A_CLASS]
+        if not classes:
+            raise TrainingError(f"No two books have the same {column}, so it has no classes.")
+        if len(classes) > _MOST_CLASSES:
+            raise TrainingError(
+                f"{column} has {len(classes):,} classes, and at most {_MOST_CLASSES:,} can be "
+                "learned. Join some, or empty the cells of the rare ones."
+            )
+        return cls(column, sorted(classes, key=plain_name))
 
     @property
     def class_names(self) -> list[str]:
@@ -79,7 +75,16 @@ class MulticlassTarget(Classification):
         return {"column": self.column, "cut": None, "genres": self.class_names}
 
     def scorable(self, records: Sequence[Record]) -> list[Record]:
-        return without_single_books(records, self.column, self.classes)
+        observed = self.read(records)
+        sizes = np.bincount(observed.labels)[observed.labels]
+        is_kept = (observed.labels < len(self.classes)) | (sizes >= FEWEST_OF_A_CLASS)
+        if alone := [
+            f"{records[at].id} ({observed.values[at]!r})"
+            for at in np.flatnonzero(~is_kept).tolist()
+        ]:
+            books = counted(len(alone), "book")
+            notes.warning(f"Leaving out {books} whose {self.column} no other has: {some(alone)}.")
+        return list(compress(records, is_kept))
 
     def read(self, records: Sequence[Record]) -> Observed:
         """A class that training lacks gets a number that no model predicts."""

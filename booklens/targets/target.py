@@ -82,7 +82,7 @@ class Target(ABC):
         """What each of `Observed.labels` stands for."""
 
     def scorable(self, records: Sequence[Record]) -> list[Record]:
-        """Those of some labelled books on which a saved model is scored."""
+        """Those of some labelled books that can be learned from or scored."""
         return list(records)
 
     @abstractmethod

@@ -24,7 +24,7 @@ for name in sys.argv[1].split():
 """
 
 
-def require(holds: object, component: Component, fault: str) -> None:
+def expect(holds: object, component: Component, fault: str) -> None:
     if not holds:
         raise AssertionError(f"{component.name} {fault}")
 
@@ -58,7 +58,7 @@ def check_imports(components: Sequence[Component]) -> None:
     lines = (line.split() for line in run.stdout.splitlines() if line.startswith("imported "))
     imported = {module: names for _, module, *names in lines}
     for module, component in by_module.items():
-        require(module in imported, component, f"cannot be imported afresh. {run.stderr[-500:]}")
+        expect(module in imported, component, f"cannot be imported afresh. {run.stderr[-500:]}")
         heavy = ", ".join(name for name in _HEAVY if name in imported[module])
         remedy = "which slows every command. Import it in the function that uses it."
-        require(not heavy, component, f"imports {heavy} when {module} is loaded, {remedy}")
+        expect(not heavy, component, f"imports {heavy} when {module} is loaded, {remedy}")

@@ -23,12 +23,13 @@ from booklens.plugin.method import Method, Prediction
 from booklens.plugin.modality import Modality
 from booklens.plugin.registry import registry
 from booklens.reading.source import Source
-from booklens.scoring.metrics import auc
+from booklens.scoring.classification import auc
+from booklens.scoring.metrics import as_table
 from booklens.targets.binary import BinaryTarget
 from booklens.targets.multiclass import MulticlassTarget
 from booklens.targets.regression import RegressionTarget
 from booklens.targets.target import Observed
-from booklens.testing.common import check_imports, require, saved_and_read, trying
+from booklens.testing.common import check_imports, expect, saved_and_read, trying
 
 _TRAINING, _HELD_OUT = 48, 16
 _TARGETS = {
@@ -69,7 +70,7 @@ def check_method(*methods: Method | type[Method]) -> None:
         for method in own:
             kinds = ("binary",) if method.targets is Method.targets else method.targets
             fault = f"must list some of {', '.join(_TARGETS)} in `targets`, and not {kinds!r}."
-            require(kinds and set(kinds) <= set(_TARGETS), method, fault)
+            expect(kinds and set(kinds) <= set(_TARGETS), method, fault)
             for kind in kinds:
                 try:
                     _check_kind(method, _planted(kind), worker)
@@ -88,7 +89,7 @@ def _check_kind(method: Method, data: Dataset, worker: Executor) -> None:
     check(method, held.observed, said)
     with trying(method, "cannot be sent to a worker, or fails there. Make its state in fit()."):
         is_same = np.allclose(_answers(elsewhere.result()), _answers(said), atol=1e-3)
-    require(is_same, method, "is not deterministic: a second fit differs. Use the seed.")
+    expect(is_same, method, "is not deterministic: a second fit differs. Use the seed.")
     _check_predictions(method, model, held, _answers(said))
     with (
         trying(method, "fails on a tiny corpus of one genre, without ratings."),
@@ -100,37 +101,37 @@ def _check_kind(method: Method, data: Dataset, worker: Executor) -> None:
 def _check_classes(method: Method, truth: Observed, said: Prediction) -> None:
     books, classes = len(truth.labels), int(truth.labels.max()) + 1
     if classes == 2:
-        require(
+        expect(
             said.probability.ndim == 1, method, "must give one probability a book for two classes."
         )
     else:
         is_table = said.probability.shape == (books, classes)
         fault = "must give books by classes, each row adding up to 1."
-        require(is_table and np.allclose(said.probability.sum(1), 1, atol=1e-3), method, fault)
-    (skill,) = auc(truth.labels, said.probability, np.ones((1, books)))
-    require(skill > 0.8, method, f"does not learn a plain signal: its AUC is {skill:.2f}.")
+        expect(is_table and np.allclose(said.probability.sum(1), 1, atol=1e-3), method, fault)
+    skill = auc(truth.labels, as_table(said.probability)).value
+    expect(skill > 0.8, method, f"does not learn a plain signal: its AUC is {skill:.2f}.")
 
 
 def _check_numbers(method: Method, truth: Observed, said: Prediction) -> None:
     skill = 1 - np.mean((truth.ratings - said.rating) ** 2) / truth.ratings.var()
-    require(skill > 0.3, method, f"does not learn a plain signal: its R² is {skill:.2f}.")
+    expect(skill > 0.3, method, f"does not learn a plain signal: its R² is {skill:.2f}.")
     if (ends := said.rating_interval) is not None:
-        require(ends.shape == (len(truth.ratings), 2), method, "must give an interval's two ends.")
+        expect(ends.shape == (len(truth.ratings), 2), method, "must give an interval's two ends.")
         share = np.mean((ends[:, 0] <= truth.ratings) & (truth.ratings <= ends[:, 1]))
-        require(share > 0.6, method, f"gives 95% intervals that hold {share:.0%} of the books.")
+        expect(share > 0.6, method, f"gives 95% intervals that hold {share:.0%} of the books.")
 
 
 def _check_predictions(method: Method, model: Pipeline, held: Dataset, said: Array) -> None:
     with trying(method, "fails on a single book."):
         alone = [_answers(_asked(model, held.take(np.array([row]))))[0] for row in range(4)]
     fault = "judges a book differently alone. Learn nothing in predict()."
-    require(np.allclose(alone, said[:4], atol=1e-4), method, fault)
+    expect(np.allclose(alone, said[:4], atol=1e-4), method, fault)
     with trying(method, "needs more than its `state` to predict."):
         restored = method.configured({})
         restored.state = saved_and_read(method, model.method.state)
         again = _answers(_asked(replace(model, method=restored), held))
     fault = "predicts differently once it is saved. Keep all in `state`."
-    require(np.allclose(again, said, atol=1e-5), method, fault)
+    expect(np.allclose(again, said, atol=1e-5), method, fault)
 
 
 def _fitted(method: Method, train: Dataset) -> Pipeline:

@@ -19,7 +19,7 @@ from booklens.plugin.features import Counts, Feature
 from booklens.plugin.modality import Modality
 from booklens.plugin.registry import registry
 from booklens.plugin.resources import ensure_all
-from booklens.testing.common import check_imports, require, saved_and_read, trying
+from booklens.testing.common import check_imports, expect, saved_and_read, trying
 from booklens.text.book import Book
 
 _EDGE_CASES = {
@@ -65,7 +65,7 @@ def check_modality(*modalities: Modality | type[Modality], books: Sequence[Book]
                 "gives other values in a worker. State that is set at run time does not reach one: "
                 "make it in setup(). hash() and the order of a set differ there, too."
             )
-            require(all(map(_same, in_worker, values)), modality, fault)
+            expect(all(map(_same, in_worker, values)), modality, fault)
             _check_parts_read(modality, extract, books[0], values[0])
             _check_encoder(modality, values, _check_edge_cases(modality, extract, values))
 
@@ -111,20 +111,20 @@ def _value(modality: Modality, extract: Extractor, book: Book, what: str) -> Fea
             f"{modality.name} crashes on {what}: {describe(outcome)}. {remedy}"
         ) from outcome
     is_finite = not np.isinf(getattr(outcome, "values", 0)).any()
-    require(is_finite, modality, f"gives infinity for {what}. NaN stands for undefined.")
+    expect(is_finite, modality, f"gives infinity for {what}. NaN stands for undefined.")
     return outcome
 
 
 def _check_values(modality: Modality, extract: Extractor, books: Sequence[Book]) -> list[Any]:
     values = [_value(modality, extract, _copy(book), "an ordinary book") for book in books]
-    require(present_in(values)[1], modality, "has no value for any book. Pass books=[...].")
+    expect(present_in(values)[1], modality, "has no value for any book. Pass books=[...].")
     again = [extract([_copy(book)])[0] for book in books[::-1]][::-1]
     fault = (
         "is not deterministic: a book gets another value the second time. Seed it for each book."
     )
-    require(all(map(_same, again, values)), modality, fault)
+    expect(all(map(_same, again, values)), modality, fault)
     batch = extract(list(map(_copy, books)))
-    require(all(map(_same, batch, values)), modality, "gives other values in a batch than alone.")
+    expect(all(map(_same, batch, values)), modality, "gives other values in a batch than alone.")
     _check_shapes(modality, values, "ordinary books")
     return values
 
@@ -136,7 +136,7 @@ def _check_shapes(modality: Modality, values: Sequence[Feature | None], what: st
         if v is not None
     }
     remedy = "Give every book the same kind and features, with NaN where one is undefined."
-    require(len(shapes) == 1, modality, f"changes its shape or its names for {what}. {remedy}")
+    expect(len(shapes) == 1, modality, f"changes its shape or its names for {what}. {remedy}")
 
 
 def _check_edge_cases(modality: Modality, extract: Extractor, usual: list[Any]) -> list[Any]:
@@ -152,7 +152,7 @@ def _check_parts_read(modality: Modality, extract: Extractor, book: Book, value:
     others = {"text": "Something else.", "cover": None, "title": "Another", "author": "Nobody"}
     for part in (part for part in others if part not in modality.reads):
         (changed,) = extract([_copy(book, **{part: others[part]})])
-        require(_same(changed, value), modality, f"uses the {part}, which `reads` leaves out.")
+        expect(_same(changed, value), modality, f"uses the {part}, which `reads` leaves out.")
 
 
 def _check_encoder(modality: Modality, values: list[Any], unusual: list[Any]) -> None:
@@ -169,12 +169,12 @@ def _check_encoder(modality: Modality, values: list[Any], unusual: list[Any]) ->
             for _ in range(2)
         )
         rows, again = (_dense(part, values + unusual) for part in (first, second))
-    require(np.allclose(rows, again, atol=1e-5), modality, "has an encoder that ignores its seed.")
+    expect(np.allclose(rows, again, atol=1e-5), modality, "has an encoder that ignores its seed.")
     restored = replace(first, encoder=encoder_for(None, modality, kind))
     with trying(modality, "has an encoder that needs more than its `state`."):
         restored.encoder.state = saved_and_read(modality, first.encoder.state)
         is_same = np.allclose(rows, _dense(restored, values + unusual), atol=1e-5)
-    require(is_same, modality, "has an encoder that gives other rows once it is saved.")
+    expect(is_same, modality, "has an encoder that gives other rows once it is saved.")
 
 
 def _dense(part: Any, values: list[Any]) -> Any:

@@ -22,7 +22,7 @@ _LEAST_SHARE = 0.1  # the benchmark's books have 0.17 to 0.40
 _FEWEST_WORDS = 50
 
 
-def is_foreign(book: Book) -> bool:
+def is_not_english(book: Book) -> bool:
     """Whether the text is not English. False if it is too short to tell."""
     words = book.tokens.is_word.sum()
     return bool(words >= _FEWEST_WORDS and book.tokens.among(_ENGLISH).sum() / words < _LEAST_SHARE)

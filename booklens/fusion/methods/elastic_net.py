@@ -27,6 +27,9 @@ class ElasticNet(Method):
     targets = ("binary", "regression")
     features = Option(1000, "Solve over this many features, those that would enter first", least=1)
 
+    def check_outcomes(self, outcomes: Outcomes) -> None:
+        regression_head_for(outcomes, self.name)
+
     def fit(self, inputs: Mapping[str, Input], outcomes: Outcomes, seed: int) -> None:
         head, everyone = regression_head_for(outcomes, self.name), np.arange(len(outcomes))
         ratings = head.training_targets[:, 0]

@@ -8,7 +8,6 @@ import numpy as np
 from booklens.arrays import Indices
 from booklens.fusion.methods.scalable import ScalableMethod
 from booklens.fusion.solvers.exact import Solver
-from booklens.fusion.solvers.exact import leave_group_out as leave_group_out
 from booklens.fusion.solvers.kernels import kernel_outputs, kernels_of
 from booklens.plugin.method import Input, Prediction
 from booklens.targets.calibration import calibration_of

@@ -66,6 +66,9 @@ class GruRegressor(SingleTaskGru):
     targets = ("binary", "regression")
     task: ClassVar[dict[str, bool]] = {"multitask": True, "regress": True}
 
+    def check_outcomes(self, outcomes: Outcomes) -> None:
+        regression_head_for(outcomes, self.name)
+
     def fit(self, inputs: Mapping[str, Input], outcomes: Outcomes, seed: int) -> None:
         head, rows = regression_head_for(outcomes, self.name), np.arange(len(outcomes))
         self.state = {"means": {name: each.values.mean(0) for name, each in inputs.items()}}
