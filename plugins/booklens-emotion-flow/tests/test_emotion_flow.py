@@ -80,7 +80,7 @@ def test_it_appears_in_explain_and_in_the_report(arcs, tmp_path):
     found = booklens.report(
         arcs / "fiction" / "success" / "1.txt", model, out=tmp_path / "a.html"
     ).assessment
-    assert max(found.breakdown.pushes, key=lambda push: push.size).title == "Emotion flow"
+    assert max(found.breakdown.contributions, key=lambda each: each.size).title == "Emotion flow"
     (curve,) = (each for each in found.curves if each.title == "Emotion flow")
     assert curve.lines["joy"][0] < curve.lines["joy"][-1]
     assert curve.lines["fear"][0] > curve.lines["fear"][-1]
