@@ -27,7 +27,7 @@ from booklens.extraction import in_memory
 from booklens.extraction.lazy_books import LazyBooks
 from booklens.extraction.tabulating import feature_names
 from booklens.fusion.dataset import Dataset
-from booklens.fusion.encoding import Encoded, encoder_for, fitted, kind_of, present_in
+from booklens.fusion.encoding import FittedEncoder, encoder_for, fitted, kind_of, present_in
 from booklens.fusion.fitting import Fitter, check_serves
 from booklens.fusion.solvers.gram import mean_row
 from booklens.loading.names import Names, inputs_named, methods_named, modalities_named
@@ -138,7 +138,7 @@ class BookFeatures(TransformerMixin, _BookEstimator):  # type: ignore[misc]
         options = self._prepare(books := _books(X), OptionRouter(self.options))
         extractors = in_memory.extractors_of(self.recipes_, self.corpus_fits_)
         values = in_memory.values_of(extractors, books)
-        self.parts_: dict[str, Encoded] = {}
+        self.parts_: dict[str, FittedEncoder] = {}
         encoded, names = {}, []
         for name, recipe in self.recipes_.items():
             if not (held := present_in(values[name])[1]):

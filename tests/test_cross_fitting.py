@@ -15,7 +15,7 @@ from booklens.extraction import columns
 from booklens.extraction.recipe import Recipe
 from booklens.fusion import fitting
 from booklens.fusion.dataset import Dataset
-from booklens.fusion.encoding import Encoded, fitted
+from booklens.fusion.encoding import FittedEncoder, fitted
 from booklens.fusion.fitting import Fitter
 from booklens.plugin.registry import registry
 from booklens.reading.source import Source
@@ -172,7 +172,7 @@ def test_the_saved_state_gives_the_same_rows(encoder, tmp_path):
     values, outcomes = books(signal=1)
     part, _ = fitted("own", encoder(), values[:120], outcomes.take(TRAIN), 0)
     write_state(tmp_path / "state", "model", part.encoder.state)
-    restored = Encoded(encoder(), part.kind, part.width)
+    restored = FittedEncoder(encoder(), part.kind, part.width)
     restored.encoder.state = read_state(tmp_path / "state", "model", "")
     expected = part.transform("own", values[120:]).values
     np.testing.assert_allclose(

@@ -12,7 +12,7 @@ from booklens.errors import counted, some
 def check(
     corpus: shared.CorpusPath = Path(),
     store: shared.StorePath = None,
-    columns: shared.Columns = None,
+    columns: shared.ColumnHeaders = None,
     as_json: shared.AsJson = False,
 ) -> None:
     """Look a corpus and its store over, before any long job."""

@@ -13,7 +13,7 @@ def explain(
     corpus: shared.CorpusPath = Path(),
     out: Annotated[Path, Option(metavar="FILE.html", help="The page.")] = Path("explanation.html"),
     store: shared.StorePath = None,
-    columns: shared.Columns = None,
+    columns: shared.ColumnHeaders = None,
     force: shared.Force = False,
     as_json: shared.AsJson = False,
 ) -> None:

@@ -23,7 +23,7 @@ def export(
         Option(metavar="A,B", help="Columns of the manifest to put beside the features, or all."),
     ] = None,
     store: shared.StorePath = None,
-    columns: shared.Columns = None,
+    columns: shared.ColumnHeaders = None,
     force: shared.Force = False,
     as_json: shared.AsJson = False,
 ) -> None:

@@ -40,7 +40,7 @@ def extract(
     device: shared.Device = "cpu",
     scheduler: shared.Scheduler = None,
     store: shared.StorePath = None,
-    columns: shared.Columns = None,
+    columns: shared.ColumnHeaders = None,
     as_json: shared.AsJson = False,
 ) -> None:
     """Fill the store with what is missing or out of date."""

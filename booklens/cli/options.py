@@ -19,7 +19,7 @@ CorpusPath = Annotated[
 StorePath = Annotated[
     Path | None, Option(metavar="DIR", help="The feature store.  [default: CORPUS/booklens-store]")
 ]
-Columns = Annotated[
+ColumnHeaders = Annotated[
     list[str] | None,
     Option("--column", metavar="OURS=THEIRS", help="What the manifest calls a column."),
 ]
@@ -95,7 +95,7 @@ def _training_arguments(
         Path | None, Option(metavar="CSV", help="Write each book's prediction and true value.")
     ] = None,
     store: StorePath = None,
-    columns: Columns = None,
+    columns: ColumnHeaders = None,
     force: Force = False,
 ) -> dict[str, Any]:
     given = dict(locals())

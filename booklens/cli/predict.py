@@ -16,7 +16,7 @@ def predict(
     out: Annotated[Path | None, Option(metavar="FILE.csv", help="Write a ranked table.")] = None,
     cover: shared.Cover = None,
     device: shared.Device = "cpu",
-    columns: shared.Columns = None,
+    columns: shared.ColumnHeaders = None,
     force: shared.Force = False,
     as_json: shared.AsJson = False,
 ) -> None:

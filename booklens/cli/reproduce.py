@@ -22,7 +22,7 @@ def reproduce(
     ] = None,
     seed: shared.Seed = None,
     store: shared.StorePath = None,
-    columns: shared.Columns = None,
+    columns: shared.ColumnHeaders = None,
     force: shared.Force = False,
     as_json: shared.AsJson = False,
 ) -> None:

@@ -11,7 +11,7 @@ from booklens.corpus.texts import TextSource
 from booklens.errors import CorpusError, unknown
 from booklens.progress import notes
 
-Metadata = dict[str, list[object]]
+TypedColumns = dict[str, list[object]]
 
 _ALWAYS: dict[str, Callable[[Record], object]] = {
     "path": lambda record: str(record.source.path),
@@ -29,7 +29,7 @@ _PARSED = _ALWAYS | {
 _BOOLEANS = {"true": True, "false": False}
 
 
-def metadata_of(records: Sequence[Record], wanted: Iterable[str]) -> Metadata:
+def metadata_of(records: Sequence[Record], wanted: Iterable[str]) -> TypedColumns:
     """Columns by name, with None for a blank. "all" is ours, and then the manifest's others."""
     manifest = Columns.of(records) if records else Columns({})
     headers = {plain_name(name): name for name in _ALWAYS}

@@ -12,7 +12,7 @@ import numpy as np
 import scipy
 from scipy import sparse
 
-from booklens.corpus.metadata import Metadata
+from booklens.corpus.metadata import TypedColumns
 from booklens.errors import UsageError, counted, some
 from booklens.extraction.tabulating import Block
 from booklens.files import write_csv
@@ -50,7 +50,7 @@ class FeatureTable:
 
     ids: Sequence[str]
     blocks: Mapping[str, Block]
-    metadata: Metadata = field(default_factory=dict)
+    metadata: TypedColumns = field(default_factory=dict)
 
     @cached_property
     def names(self) -> list[str]:

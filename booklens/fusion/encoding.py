@@ -43,7 +43,7 @@ def encoder_for(method: Method | None, modality: Modality, kind: str) -> Encoder
 
 
 @dataclass(eq=False)
-class Encoded:
+class FittedEncoder:
     """A fitted encoder. `mean` is the mean training row, which fills a gap in a joined input."""
 
     encoder: Encoder
@@ -98,7 +98,7 @@ class Encoding:
     """`inputs` names the modalities that make up each input of the fusion."""
 
     inputs: dict[str, list[str]]
-    parts: dict[str, Encoded]
+    parts: dict[str, FittedEncoder]
 
     def encoded(self, values: Values) -> dict[str, Input]:
         return {name: part.transform(name, values[name]) for name, part in self.parts.items()}
@@ -146,7 +146,7 @@ def fitted(
     outcomes: Outcomes | None,
     seed: int,
     keep_columns: bool = False,
-) -> tuple[Encoded, Input]:
+) -> tuple[FittedEncoder, Input]:
     """The encoder, fitted on these books, and their rows, which are not told their own labels.
 
     `keep_columns` is for a method's own encoder, since the method may know what each one means.
@@ -160,7 +160,7 @@ def fitted(
         else:
             copies = Copies.fitted(encoder, held, known, seed, keep_columns)
             encoder.state, rows = copies.state, copies.transform(held, copies.folds)
-    part = Encoded(encoder, kind_of(name, held), rows.shape[1])
+    part = FittedEncoder(encoder, kind_of(name, held), rows.shape[1])
     part.copies = copies
     return part, Input(rows, present)
 

@@ -14,8 +14,8 @@ from booklens.extraction.columns import are_many, taken
 from booklens.files import json_digest
 from booklens.fusion.dataset import Dataset
 from booklens.fusion.encoding import (
-    Encoded,
     Encoding,
+    FittedEncoder,
     blamed_on,
     encoder_for,
     fitted,
@@ -63,10 +63,10 @@ class Fitter:
         train.check_can_train()
         self.train, self.held_out = train, held_out or train.take(np.arange(0))
         self.options, self.seed = options or {}, seed
-        self._fitted: dict[str, tuple[Encoded, Input] | None] = {}
+        self._fitted: dict[str, tuple[FittedEncoder, Input] | None] = {}
         self._kinds: dict[str, str] = {}
-        self._joined: dict[tuple[Encoded, ...], Input] = {}
-        self._held_out: dict[Encoded, Input] = {}
+        self._joined: dict[tuple[FittedEncoder, ...], Input] = {}
+        self._held_out: dict[FittedEncoder, Input] = {}
 
     def fit(self, method: Method, inputs: Sequence[str] | None = None) -> Pipeline:
         """A model over `inputs`, by default all that the dataset has."""
@@ -111,7 +111,7 @@ class Fitter:
             self._joined[key] = encoding.join(names, encoded)
         return self._joined[key]
 
-    def _encoded(self, name: str, method: Method) -> tuple[Encoded, Input] | None:
+    def _encoded(self, name: str, method: Method) -> tuple[FittedEncoder, Input] | None:
         column, sample = self.train.values[name], None
         is_sampled = are_many(len(column))
         rows = evenly_spaced(len(column), _BOOKS_TO_FIT_ON if is_sampled else len(column))

@@ -1,19 +1,24 @@
 """What is usual among the training books of a genre: measures' percentiles, words' rates."""
 
+from __future__ import annotations
+
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cache
+from typing import TYPE_CHECKING
 
 import numpy as np
 
 from booklens.arrays import Array, Floats
-from booklens.fusion.dataset import Dataset
 from booklens.plugin.encoder import State
 from booklens.plugin.features import Counts, Feature, Vector
 from booklens.plugin.registry import registry
 from booklens.plugin.reporting import Measure, WordCounts
 from booklens.targets.wording import wording_for
 from booklens.text.ngrams import Vocabulary, count_keys
+
+if TYPE_CHECKING:
+    from booklens.fusion.dataset import Dataset
 
 PERCENTILES = np.linspace(0, 100, 51)
 _FEWEST_FOR_PERCENTILES = 5
@@ -49,7 +54,7 @@ class Norms:
     words: State
 
     @classmethod
-    def learned(cls, books: Dataset) -> "Norms":
+    def learned(cls, books: Dataset) -> Norms:
         genres = np.array(books.genres)
         groups = {genre: genres == genre for genre in books.genres} | {"": genres == genres}
         measures, words, values = {}, {}, cache(lambda name: list(books.values[name]))

@@ -6,7 +6,7 @@ from typing import Any
 
 from booklens.errors import StoreError, UsageError, not_installed
 from booklens.extraction.recipe import Recipe
-from booklens.fusion.encoding import Encoded, Encoding, encoder_for
+from booklens.fusion.encoding import Encoding, FittedEncoder, encoder_for
 from booklens.model.model import Model
 from booklens.model.statistics import TrainingStatistics
 from booklens.model.training_books import TrainingBooks
@@ -96,7 +96,7 @@ def load_model(path: str | Path | None = None) -> Model:
         if modality.code and about.get("code", modality.code) != modality.code:
             notes.warning(f"The code of {modality.name} has changed since {path}. {_REMEDY}")
         encoder = _restored(path, encoder_for(method, modality, about["kind"]), about["encoder"])
-        parts[name] = Encoded(encoder, about["kind"], about["width"], about["mean"])
+        parts[name] = FittedEncoder(encoder, about["kind"], about["width"], about["mean"])
         if about["corpus_fit"] is not None:
             fits[name] = about["corpus_fit"]
     encoding, target = Encoding(saved["inputs"], parts), target_from_state(saved["target"])

@@ -3,31 +3,29 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Mapping, Sequence
-from contextlib import suppress
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 import numpy as np
 
-from booklens.arrays import Floats, evenly_spaced
-from booklens.corpus.columns import Columns
-from booklens.errors import ReadError
-from booklens.evaluation.results import Result
-from booklens.fusion.dataset import Dataset
-from booklens.fusion.pipeline import Pipeline
-from booklens.fusion.solvers.streaming import sample_of
+from booklens.arrays import Floats
 from booklens.model.input_checks import InputChecks
 from booklens.model.length_baseline import LengthBaseline
 from booklens.model.norms import Norms
 from booklens.model.pca_index import PcaIndex
-from booklens.model.top_features import TopFeatures, top_features
 from booklens.model.track_record import TrackRecord
 from booklens.plugin.encoder import State
 from booklens.plugin.method import Input
 
-MOST_PROFILED = 2_000
-_EXAMPLES = 7
-_WELL_KNOWN_SHARE = 0.3
 _SAME_BOOK = 0.96  # cosine similarity in the PCA index; another edition is seldom further
+
+
+@dataclass(frozen=True)
+class TopFeatures:
+    """The names of a modality's features that go most with a high score, and with a low one."""
+
+    modality: str
+    for_it: list[str]
+    against_it: list[str]
 
 
 @dataclass(frozen=True)
@@ -86,37 +84,6 @@ class TrainingStatistics:
             state["record"] and TrackRecord.from_state(state["record"]),
         )
 
-    @classmethod
-    def learned(
-        cls,
-        pipeline: Pipeline,
-        fits: Mapping[str, State],
-        train: Dataset,
-        encoded: Mapping[str, Input],
-        result: Result | None,
-    ) -> TrainingStatistics:
-        rows, genres = train.target.encoded(train.observed), np.array(train.genres)
-        base_rates = {genre: rows[genres == genre].mean(0).tolist() for genre in pipeline.genres}
-        outcomes = train.outcomes()
-        if len(train) > MOST_PROFILED:
-            sample = sample_of(encoded, outcomes, MOST_PROFILED)
-            train, outcomes = train.take(sample), outcomes.take(sample)
-            encoded = {name: each.take(sample) for name, each in encoded.items()}
-        textual = [name for name, each in pipeline.recipes.items() if each.reads_text]
-        baseline = LengthBaseline.learned(encoded, train.lengths, textual)
-        said = pipeline.predict_inputs(pipeline.encoding.joined(encoded), train.genres)
-        score, *others = train.target.scores(said).values()
-        return cls(
-            base_rates,
-            _input_checks(train) if textual else InputChecks(0, []),
-            baseline,
-            PcaIndex.learned(encoded, baseline, train.lengths, outcomes),
-            Norms.learned(replace(train, recipes=pipeline.recipes)),
-            _indexed_books(train),
-            [] if others else list(top_features(pipeline, fits, train, encoded, score)),
-            TrackRecord.of(result) if result else None,
-        )
-
     def coordinates(self, encoded: Mapping[str, Input], lengths: Sequence[int]) -> Floats:
         return self.pca_index.project(encoded, self.length_baseline, lengths)
 
@@ -144,24 +111,3 @@ class TrainingStatistics:
                 f"It is very like “{nearest.title}”, which the model was trained on. "
                 "If it is that book, the model has been told the answer."
             )
-
-
-def _input_checks(train: Dataset) -> InputChecks:
-    examples = []
-    for row in {int(np.argmin(train.lengths)), *evenly_spaced(len(train), _EXAMPLES).tolist()}:
-        with suppress(ReadError):
-            if (book := train.records[row].source.open()).text:
-                examples.append(book)
-    return InputChecks.learned(examples) if examples else InputChecks(0, [])
-
-
-def _indexed_books(train: Dataset) -> list[IndexedBook]:
-    table = Columns.of(train.records)
-    counts = table.numbers("raters") if "raters" in table.cells else {}
-    raters = np.array([counts.get(r.columns.get("raters", ""), 0) for r in train.records])
-    is_well_known = (raters > np.quantile(raters, 1 - _WELL_KNOWN_SHARE)).tolist()
-    rows = zip(train.records, train.genres, train.lengths, is_well_known, strict=True)
-    return [
-        IndexedBook(record.source.title or record.id, record.source.author, genre, length, is_known)
-        for record, genre, length, is_known in rows
-    ]

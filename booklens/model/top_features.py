@@ -1,7 +1,6 @@
 """Feature importance for any method: the counted features that go most with its score."""
 
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass
 
 import numpy as np
 
@@ -11,17 +10,11 @@ from booklens.extraction.tabulating import feature_names
 from booklens.fusion.dataset import Dataset
 from booklens.fusion.pipeline import Pipeline
 from booklens.fusion.solvers.gram import mapped_back
+from booklens.model.statistics import TopFeatures
 from booklens.plugin.encoder import State
 from booklens.plugin.method import Input
 
 _SHOWN = 15
-
-
-@dataclass(frozen=True)
-class TopFeatures:
-    modality: str
-    for_it: list[str]
-    against_it: list[str]
 
 
 def top_features(

@@ -4,10 +4,8 @@ from __future__ import annotations
 
 from dataclasses import asdict, dataclass
 
-from booklens.evaluation.results import Result
 from booklens.plugin.encoder import State
 from booklens.scoring.metrics import Estimate
-from booklens.targets.wording import wording_for
 
 
 @dataclass(frozen=True)
@@ -29,17 +27,6 @@ class TrackRecord:
     baseline_score: float
     has_gain: bool | None
     median_errors: list[float]
-
-    @classmethod
-    def of(cls, result: Result) -> TrackRecord:
-        books, target = result.books, result.books.target
-        metric, known = target.plain_metric, books.authorship.known if books.authorship else 0
-        baseline = result.gain(metric)[0]
-        scores = result.scores[metric], baseline, result.baselines[baseline][metric].value
-        has_gain = bool(result.gain(target.main_metric)[1].low > 0)
-        said = [result.prediction, *books.baselines.values()]
-        errors = wording_for(target).median_errors(books.ratings, said)
-        return cls(len(books.ids), known, metric, *scores, has_gain, errors)
 
     def as_state(self) -> State:
         """Format 1 names the two scores after their metric."""

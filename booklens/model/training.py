@@ -18,7 +18,7 @@ from booklens.fusion.tuning import tuned
 from booklens.loading.dataset import note_fits_that_saw
 from booklens.loading.experiment import Experiment
 from booklens.model.model import Model
-from booklens.model.statistics import TrainingStatistics
+from booklens.model.summarising import training_statistics
 from booklens.model.training_books import TrainingBooks
 from booklens.splits.cross_validation import without_overlap
 from booklens.store.store import Store
@@ -61,9 +61,11 @@ class Training:
         fitted = fitter.fit(tuned(self._method, fitter) if self._tune else self._method)
         result = result_of(fitted, held_out(train, test), fitter.predict(fitted)) if test else None
         fits = {n: each.read_fit(self._store) for n, each in fitted.recipes.items() if each.fit_key}
-        profile = TrainingStatistics.learned(fitted, fits, train, fitter.encoded(fitted), result)
+        profile = training_statistics(fitted, fits, train, fitter.encoded(fitted), result)
         kept: dict[str, Any] = {"corpus_fits": fits, "profile": profile, "name": name}
-        return Model(**vars(fitted), **kept, training_books=TrainingBooks.of(train)), result
+        return Model(
+            **vars(fitted), **kept, training_books=TrainingBooks.of(train.digests, train.links)
+        ), result
 
 
 @dataclass(frozen=True, repr=False)

@@ -7,8 +7,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from booklens.fusion.dataset import Dataset
 from booklens.plugin.encoder import State
+from booklens.splits.groups import BookLinks
 from booklens.text.overlap import Sketch
 
 _KEYS_IN_ALL = 1_000_000
@@ -24,11 +24,9 @@ class TrainingBooks:
     sketches: Sequence[Sketch]
 
     @classmethod
-    def of(cls, train: Dataset) -> TrainingBooks:
-        most = int(np.clip(_KEYS_IN_ALL // len(train), _FEWEST_KEYS, _MOST_KEYS))
-        return cls(
-            train.digests, train.links.authors, [each.cut(most) for each in train.links.sketches]
-        )
+    def of(cls, digests: Sequence[str], links: BookLinks) -> TrainingBooks:
+        most = int(np.clip(_KEYS_IN_ALL // len(digests), _FEWEST_KEYS, _MOST_KEYS))
+        return cls(digests, links.authors, [each.cut(most) for each in links.sketches])
 
     def as_state(self) -> State:
         return {

@@ -25,9 +25,10 @@ _MOST_KNOTS = 1_000
 def of_logits(logits: Floats) -> Floats:
     """Probabilities. One column is the log-odds of class 1; several are one for each class."""
     logits = logits.astype(np.float64)
-    if logits.shape[1] == 1:
-        return np.asarray(scipy.special.expit(logits[:, 0]))
-    return np.asarray(scipy.special.softmax(logits, axis=1))
+    if logits.shape[1] == 1:  # in numpy, which spares `predict` the import of scipy.special
+        return np.asarray(np.exp(-np.logaddexp(0, -logits[:, 0])))
+    odds = np.exp(logits - logits.max(1, keepdims=True))
+    return np.asarray(odds / odds.sum(1, keepdims=True))
 
 
 def calibration_of(outputs: Floats, labels: Indices, base: Floats | None = None) -> State:

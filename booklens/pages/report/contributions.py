@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 from scipy import sparse
 
 from booklens.arrays import Floats
-from booklens.fusion.encoding import Encoded
+from booklens.fusion.encoding import FittedEncoder
 from booklens.model.model import EncodedBatch, Model
 from booklens.plugin.method import Input
 from booklens.plugin.registry import registry
@@ -113,7 +113,7 @@ def _candidates(model: Model, name: str) -> Iterator[Aspect]:
     yield Aspect(name, modality.summary.rstrip("."), [name])
 
 
-def _named(part: Encoded, aspect: Aspect) -> NDArray[np.bool_]:
+def _named(part: FittedEncoder, aspect: Aspect) -> NDArray[np.bool_]:
     if aspect.features and part.keys is not None:
         return np.isin(
             np.arange(part.width), Vocabulary(part.keys).positions_of_words(aspect.features)
