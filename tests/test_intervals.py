@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from scipy.special import expit
+from scipy.special import expit, softmax
 from scipy.stats import binom, spearmanr
 from sklearn.metrics import roc_auc_score
 
@@ -396,3 +396,18 @@ def test_evaluate_finds_nothing_in_random_labels(books_each, liked):
     assert found["model's interval excludes 0.5"] <= 0.1
     assert found["control's interval excludes 0.5"] <= 0.1
     assert found["gains"] <= 0.05
+
+
+def test_many_small_classes_get_a_verdict_and_noise_seldom_gains():
+    random, labels = np.random.default_rng(0), np.arange(60) % 20
+
+    def gains(signal):
+        model, rival = (
+            softmax(random.normal(size=(60, 20)) + s * np.eye(20)[labels], 1) for s in (signal, 0)
+        )
+        result = scored(labels, model[None], rival=rival)
+        assert not result.books.sample.too_few
+        return result.gain("auc")[1].low > 0
+
+    assert gains(2)
+    assert np.mean([gains(0) for _ in range(40)]) <= 0.05

@@ -67,12 +67,13 @@ class Sample:
         return ""
 
     def _too_uniform(self) -> str:
-        classes = [self.labels == label for label in np.unique(self.labels)]
-        # Of many classes, two will do: the AUC weights each by its size.
-        rarer = _second_largest([int(each.sum()) for each in classes])
-        if rarer < FEWEST_AUTHORS:
+        # Many small classes count together, as the AUC weights each by its size.
+        labels, sizes = np.unique(self.labels, return_counts=True)
+        is_largest = self.labels == labels[sizes.argmax()]
+        if (rarer := int((~is_largest).sum())) < FEWEST_AUTHORS:
             return f"too few books are in the rarer class ({rarer}, and it takes {FEWEST_AUTHORS})"
-        authors = _second_largest([len(np.unique(self.clusters[each])) for each in classes])
+        sides = [~is_largest, is_largest] if 2 * rarer <= len(is_largest) else [~is_largest]
+        authors = min(len(set(self.clusters[side])) for side in sides)
         return _too_few_authors("the books of one class", authors)
 
 
@@ -108,7 +109,3 @@ def _too_few_authors(books: str, authors: int) -> str:
 
 def _numbered(values: Array) -> Array:
     return np.unique(values, return_inverse=True)[1]
-
-
-def _second_largest(counts: Sequence[int]) -> int:
-    return sorted([0, *counts])[-2]
