@@ -1,6 +1,7 @@
 """Regression and multi-class scores: a book's year as a number, and as three periods.
 
-The corpus needs a `year` column. Folds are by author, and the periods are the year's tertiles.
+The corpus needs a `year` column. Folds are by author, and the periods are the year's tertiles,
+unless --cuts names the first years of the later two.
 docs/results.md uses the classics corpus: 546 Project Gutenberg books, with Goodreads' years.
 """
 
@@ -21,12 +22,17 @@ METRICS = {
 }
 
 
-def write_manifest(corpus: Path, folder: Path, since: float) -> str:
+def write_manifest(corpus: Path, folder: Path, since: float, cuts: list[float] | None) -> str:
     """List the books of `since` or later, with their periods. Gives a sentence on both."""
     books = pd.read_csv(corpus / "books.csv", dtype={"id": str})
     books = books[books.year >= since].copy()
     books["path"] = [(corpus / path).resolve() for path in books.path]
-    books["period"] = pd.qcut(books.year, 3, labels=["early", "middle", "late"])
+    names, edges = ["early", "middle", "late"], [-math.inf, *(cuts or ()), math.inf]
+    books["period"] = (
+        pd.cut(books.year, edges, right=False, labels=names)
+        if cuts
+        else pd.qcut(books.year, 3, names)
+    )
     books.to_csv(folder / "books.csv", index=False)
     periods = "; ".join(
         f"{name}, {len(years)} from {years.min():.0f} to {years.max():.0f}"
@@ -58,9 +64,10 @@ if __name__ == "__main__":
     parser.add_argument(
         "--since", type=float, default=-math.inf, help="leave out older books, which are outliers"
     )
+    parser.add_argument("--cuts", type=float, nargs=2, metavar="YEAR")
     given = parser.parse_args()
     with TemporaryDirectory() as scratch:
-        print(write_manifest(given.corpus, Path(scratch), given.since), flush=True)
+        print(write_manifest(given.corpus, Path(scratch), given.since, given.cuts), flush=True)
         booklens.extract(scratch).check()
         for target, metrics in METRICS.items():
             results = booklens.evaluate(scratch, given.methods, target=target, all_books=True)
