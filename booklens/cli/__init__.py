@@ -73,6 +73,7 @@ def main() -> None:
     notes.addHandler(Notes())
     notes.propagate = False
     redirect_caches()
+    gc.set_threshold(10_000)  # the default of 700 spends much of the start-up collecting
     try:
         app(prog_name="booklens")
     except (BooklensError, OSError, MemoryError, ModuleNotFoundError) as error:

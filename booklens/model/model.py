@@ -149,6 +149,11 @@ class Model(Displayed, Pipeline):
         """What it says of each book of a batch, given the weights from `infer_genres`."""
         answers = self.target.answers(self.predict_encoded(batch.encoded, weights))
         names, profile, verdicts = list(self.genres), self.profile, []
+        flags: list[list[str]] = [[] for _ in paths]
+        if profile and batch.coordinates is not None:
+            flags = profile.warnings(
+                batch.encoded, batch.lengths, batch.coordinates, self.reads_text
+            )
         for at, path in enumerate(paths):
             if at in batch.faults:
                 verdicts.append(Verdict(path, reason=batch.faults[at]))
@@ -158,14 +163,12 @@ class Model(Displayed, Pipeline):
             is_inferred = in_doubt and profile is not None
             about: dict[str, Any] = {
                 "genre": (likeliest if is_inferred else genres[at]) or None,
+                "flags": flags[at],
                 "genre_inferred": is_inferred,
                 "genre_probabilities": dict(zip(names, shares, strict=True)) if in_doubt else None,
             }
-            if profile and batch.coordinates is not None:
+            if profile:
                 base = self.target.decoded(np.array([profile.base_rates[likeliest]]))
                 about["base_rate"] = float(self.target.estimate(base, answers[at]["predicted"])[0])
-                own = {name: each.take(np.array([at])) for name, each in batch.encoded.items()}
-                length = batch.lengths[at] if self.reads_text else None
-                about["flags"] = list(profile.warnings(own, length, batch.coordinates[at]))
             verdicts.append(Verdict(path, **answers[at], **about))
         return verdicts

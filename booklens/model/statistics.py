@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -91,23 +91,31 @@ class TrainingStatistics:
         return self.pca_index.genre_probabilities(coordinates, self.length_baseline.terms(lengths))
 
     def warnings(
-        self, encoded: Mapping[str, Input], length: int | None, coordinates: Floats
-    ) -> Iterator[str]:
-        """If one book is an outlier, or a training book. `length` is None if no text is read."""
-        baseline, lengths = self.length_baseline, [length or 1]
-        if any(
+        self,
+        encoded: Mapping[str, Input],
+        lengths: Sequence[int],
+        coordinates: Floats,
+        reads_text: bool,
+    ) -> list[list[str]]:
+        """For each book, whether it is an outlier, or seems to be a training book."""
+        baseline, logs = self.length_baseline, np.log(lengths)
+        far = [
             baseline.distances(n, each, lengths) > baseline.far[n] for n, each in encoded.items()
-        ):
-            yield "It is far from all the books that the model was trained on."
-        if length and np.log(length) < baseline.log_lengths[2] - 0.1:
-            yield "It is shorter than any book that the model was trained on."
-        if length and np.log(length) > baseline.log_lengths[3] + 0.1:
-            yield "It is longer than any book that the model was trained on."
-        (similarity,) = self.pca_index.similarity(coordinates[None])
-        nearest = self.books[similarity.argmax()]
-        is_same = similarity.max() > _SAME_BOOK and abs(nearest.length / lengths[0] - 1) < 0.1
-        if is_same and self.pca_index.tells_books_apart:
-            yield (
-                f"It is very like “{nearest.title}”, which the model was trained on. "
-                "If it is that book, the model has been told the answer."
-            )
+        ]
+        tests = {
+            "It is far from all the books": np.any(far, 0),
+            "It is shorter than any book": reads_text & (logs < baseline.log_lengths[2] - 0.1),
+            "It is longer than any book": reads_text & (logs > baseline.log_lengths[3] + 0.1),
+        }
+        found = []
+        for at, similarity in enumerate(self.pca_index.similarity(coordinates)):
+            own = [f"{what} that the model was trained on." for what in tests if tests[what][at]]
+            nearest = self.books[similarity.argmax()]
+            is_same = similarity.max() > _SAME_BOOK and abs(nearest.length / lengths[at] - 1) < 0.1
+            if is_same and self.pca_index.tells_books_apart:
+                own.append(
+                    f"It is very like “{nearest.title}”, which the model was trained on. "
+                    "If it is that book, the model has been told the answer."
+                )
+            found.append(own)
+        return found

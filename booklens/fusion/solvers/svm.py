@@ -45,7 +45,8 @@ def _newton(kernel: Floats, lower: Floats, upper: Floats, costs: Floats, dual: F
         support = np.flatnonzero(sides)
         system = kernel[support][:, support] + np.diag(0.5 / costs[support])
         nearest, target = decisions.clip(lower, upper)[support], np.zeros(len(dual))
-        target[support] = scipy.linalg.solve(system, nearest, assume_a="pos", check_finite=False)
+        factor = scipy.linalg.cho_factor(system.T, overwrite_a=True, check_finite=False)
+        target[support] = scipy.linalg.cho_solve(factor, nearest, check_finite=False)
         reached = kernel @ target
         if np.array_equal(np.sign(gaps(reached)), sides):
             return target
