@@ -251,6 +251,12 @@ def test_a_column_that_is_no_outcome_is_explained(own, cells, arguments, message
         booklens.evaluate(own, plugins="unigram", target="x", all_books=True, **arguments)
 
 
+def test_other_classes_under_the_header_label_get_the_way_to_predict_them(own):
+    edit_manifest(own, lambda row: {**row, "label": row["period"]})
+    with pytest.raises(BooklensError, match="call the column 'class' and give --target class"):
+        booklens.Corpus(own)
+
+
 def test_dates_are_predicted_as_years(own):
     edit_manifest(own, lambda row: {**row, "published": f"{row['year']}-07-02"})
     (result,) = booklens.evaluate(own, "svm-st", "unigram", target="published", folds=2)

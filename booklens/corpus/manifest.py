@@ -24,6 +24,7 @@ from booklens.reading.source import Source
 Parsed = TypeVar("Parsed")
 
 _MOST_FAULTS_SHOWN = 50
+_OTHER_CLASSES = ". To predict other classes, call the column 'class' and give --target class"
 _MOST_OF_A_KIND = 3
 _FORMATTED = re.compile(r"0[.,]0+|[1-9]\d*([.,]\d+)*")
 _ROUNDED = re.compile(r"\d([.,]\d+)?E\+\d+", re.IGNORECASE)
@@ -148,7 +149,8 @@ class _RowReader:
                 by_column.append(advice)
             elif len(cells) > _MOST_OF_A_KIND:
                 first, rows = next(iter(cells.values())), some(cells)
-                by_column.append(f"rows {rows}: the {column}, such as {first!r}, {cause}")
+                hint = _OTHER_CLASSES if column == "label" else ""
+                by_column.append(f"rows {rows}: the {column}, such as {first!r}, {cause}{hint}")
             else:
                 by_row += [(at, f"the {column} {cell!r} {cause}") for at, cell in cells.items()]
         order = {row: at for at, row in enumerate(self._sheet.rows)}
@@ -168,8 +170,8 @@ class _RowReader:
         return (
             f"rows {some(wrong)}: the ratings run from {low:g} to {high:g}, and a "
             "'rating' is on a scale from 1 to 5. Rescale them. Or keep their scale: call the "
-            "column 'score', with no --column for it, and give --target score with --threshold "
-            "median or the least score of a liked book"
+            "column 'score', with no --column for it, and give --target score. For yes and no, "
+            "add --threshold median or the least score of a liked book"
         )
 
     def _fault(self, cause: str) -> None:
