@@ -55,7 +55,7 @@ def corpus_of(shelf, columns, mapped=None, path="path", suffix="csv"):
 def outcome(corpus, column="sales", threshold="median"):
     """The target, and what it reads of the books."""
     records = labelled(corpus.records, column)
-    target, records = target_for(column, threshold, records, records)
+    target = target_for(column, threshold, records, records)
     return target, target.read(records)
 
 
@@ -200,7 +200,7 @@ def test_the_rest_of_the_table_settles_a_column(shelf):
 def test_part_of_a_corpus_is_read_as_the_whole_is(shelf):
     records = corpus_of(shelf, {"sales": ["5.248", "7.125", "1.200.000"]}).records[:2]
     for part in (records, pickle.loads(pickle.dumps(records))):  # as a worker gets them
-        assert target_for("sales", "median", part, part)[0].cut == 7125
+        assert target_for("sales", "median", part, part).cut == 7125
 
 
 @settings(max_examples=60)
