@@ -40,7 +40,7 @@ def test_it_extracts_what_it_lacks_and_resumes_after_a_kill(extracted, cli, cli_
     assert done == {path: path.stat().st_mtime_ns for path in done}
     assert "/ 50.6 | " in printed
     assert "/ 67.6 † |" in printed
-    assert "Baselines that read no text: majority" in printed
+    assert printed.count("label, weighted F1: majority") == 1
     rows = read_csv(extracted / "booklens-store" / "reproduction.csv")
     assert [row["comparable"] for row in rows] == ["True"] * 2 + ["False"] * 12
     assert [row["column"] for row in rows if not row["ours"]] == ["bilinear", "bilinear + genre"]
