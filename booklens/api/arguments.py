@@ -5,6 +5,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, TypeAlias
 
 from booklens.corpus.corpus import Corpus
+from booklens.corpus.folders import DEFAULT_STORE
 from booklens.errors import UsageError
 from booklens.extraction.surveys import surveys
 from booklens.store.store import Store
@@ -25,7 +26,7 @@ def corpus_and_store(
     """`absolute` paths mean the same to a worker in another folder."""
     corpus = corpus if isinstance(corpus, Corpus) else Corpus(corpus)
     corpus = corpus.absolute() if absolute else corpus
-    folder = Path(store) if store else corpus.folder / "booklens-store"
+    folder = Path(store) if store else corpus.folder / DEFAULT_STORE
     if folder.is_file():
         raise UsageError(f"The store {folder} is a file. A store is a folder.")
     found = Store(folder.absolute() if absolute else folder)

@@ -11,8 +11,9 @@ from booklens.files import is_our_page
 from booklens.reading.covers import covers_in
 from booklens.reading.source import Source, is_book
 
+DEFAULT_STORE = "booklens-store"
 _LABEL_FOLDERS = {"success": 1, "failure": 0, "unlabelled": None, "unlabeled": None}
-_LEFT_BY_PROGRAMS = (".", "~$", "__MACOSX", "booklens-store")
+_LEFT_BY_PROGRAMS = (".", "~$", "__MACOSX", DEFAULT_STORE)
 
 
 def book_files(root: Path) -> Iterator[Source]:

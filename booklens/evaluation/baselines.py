@@ -5,12 +5,11 @@ from typing import Any
 
 import numpy as np
 
-from booklens.arrays import Array, Floats
+from booklens.arrays import Array, Floats, numbered
 from booklens.corpus.columns import Columns, categories_in, quantities_in
 from booklens.corpus.record import Record
 from booklens.fusion.dataset import Dataset
 from booklens.plugin.method import Prediction
-from booklens.targets.target import numbered
 
 
 def baselines(train: Dataset, test: Dataset, controls: Sequence[str] = ()) -> dict[str, Prediction]:

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from typing import Any
 
 import numpy as np
 
@@ -80,10 +81,7 @@ class HeldOut:
     def among(self, rows: Indices) -> HeldOut:
         """Some of the books, by their places in `ids`."""
         ids, genres = ([column[row] for row in rows] for column in (self.ids, self.genres))
-        said = {
-            name: Prediction(**{part: at(array, rows) for part, array in vars(each).items()})
-            for name, each in self.baselines.items()
-        }
+        said = {name: indexed(each, np.s_[:, rows]) for name, each in self.baselines.items()}
         clusters = None if self.clusters is None else self.clusters[rows]
         observed, folds = self.observed.take(rows), at(self.folds, rows)
         return HeldOut(ids, genres, observed, self.target, said, None, folds, clusters)
@@ -105,8 +103,14 @@ def pooled(shape: tuple[int, ...], parts: Iterable[tuple[int, Indices, Predictio
     return Prediction(**arrays)
 
 
+def indexed(prediction: Prediction, index: Any) -> Prediction:
+    """With the same index applied to each array that it has."""
+    arrays = vars(prediction).values()
+    return Prediction(*(None if each is None else each[index] for each in arrays))
+
+
 def as_one_repeat(prediction: Prediction) -> Prediction:
-    return Prediction(*(None if each is None else each[None] for each in vars(prediction).values()))
+    return indexed(prediction, np.newaxis)
 
 
 def held_out(train: Dataset, test: Dataset) -> HeldOut:

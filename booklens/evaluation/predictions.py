@@ -6,9 +6,9 @@ from typing import Any
 
 import numpy as np
 
+from booklens.evaluation.held_out import indexed
 from booklens.evaluation.results import Result
 from booklens.files import write_csv
-from booklens.plugin.method import Prediction
 
 _FIRST = ("id", "probability", "predicted", "method", "repeat", "fold")
 
@@ -22,11 +22,11 @@ def write_predictions(path: Path, results: Sequence[Result]) -> None:
 
 
 def _rows(result: Result) -> Iterator[dict[str, Any]]:
-    books, arrays = result.books, vars(result.prediction).values()
+    books = result.books
     truths = zip(books.observed.values.tolist(), books.ratings.tolist(), strict=True)
     observed = [(value, None if np.isnan(rating) else rating) for value, rating in truths]
     for repeat in range(1 if result.folds is None else len(result.folds)):
-        prediction = Prediction(*(None if each is None else each[repeat] for each in arrays))
+        prediction = indexed(result.prediction, repeat)
         for at, answer in enumerate(books.target.answers(prediction)):
             row = {"id": books.ids[at], **books.target.columns(answer), "true": observed[at][0]}
             if "rating" in row:

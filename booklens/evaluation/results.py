@@ -158,12 +158,14 @@ def result_of(model: Pipeline, books: HeldOut, prediction: Prediction) -> Result
     )
 
 
+def score_rows(results: Sequence[Result]) -> dict[str, Scores]:
+    """The scores of methods on the same books, and then the baselines'."""
+    baselines = {f"{name} baseline": each for name, each in results[0].baselines.items()}
+    return {result.method: result.scores for result in results} | baselines
+
+
 class Results(Displayed, list[Result]):
     """A list of results, one for each method."""
-
-    def _scored(self) -> dict[str, Scores]:
-        baselines = {f"{name} baseline": each for name, each in self[0].baselines.items()}
-        return {result.method: result.scores for result in self} | baselines
 
     def shown(self) -> list[TextTable | str]:
         books, target = self[0].books, self[0].books.target
@@ -179,7 +181,7 @@ class Results(Displayed, list[Result]):
         parts += [line for result in self for line in _about(result)]
         parts += [difference_table(target, "paired difference", pairs)] if pairs else []
         parts += [part for result in self for part in _ablation_and_curve(result)]
-        return [score_table(target, "", self._scored(), metrics), *parts]
+        return [score_table(target, "", score_rows(self), metrics), *parts]
 
     def to_frame(self) -> pd.DataFrame:
         """A row for each model or baseline, and metric: its value and 95% interval."""
@@ -187,7 +189,7 @@ class Results(Displayed, list[Result]):
 
         rows = [
             {"model": name, "metric": metric, **vars(estimate)}
-            for name, scores in self._scored().items()
+            for name, scores in score_rows(self).items()
             for metric, estimate in scores.items()
         ]
         return pd.DataFrame(rows).set_index(["model", "metric"])

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from booklens.corpus.corpus import Corpus
+from booklens.corpus.folders import DEFAULT_STORE
 from booklens.extraction.recipe import Recipe
 from booklens.plugin.registry import registry
 from booklens.store.store import Store
@@ -18,7 +19,7 @@ class ExtractAdvice:
 
     def __call__(self, recipes: Sequence[Recipe] = ()) -> str:
         """A command, or for a DataFrame a Python call. The recipes share one limit."""
-        is_elsewhere = self.store.folder != self.corpus.folder / "booklens-store"
+        is_elsewhere = self.store.folder != self.corpus.folder / DEFAULT_STORE
         names = [(recipe.name, recipe.modality.name) for recipe in recipes]
         arguments: dict[str, Any] = {
             "store": is_elsewhere and str(self.store.folder),

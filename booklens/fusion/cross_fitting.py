@@ -14,7 +14,7 @@ from typing import Any
 import numpy as np
 from scipy import sparse
 
-from booklens.arrays import Indices
+from booklens.arrays import Indices, numbered
 from booklens.errors import TrainingError
 from booklens.extraction.columns import taken
 from booklens.fusion.alignment import columns_agree, read_out, readouts
@@ -90,7 +90,7 @@ class Copies:
         if self.folds is None:
             return None
         groups = np.arange(len(outcomes)) if outcomes.groups is None else outcomes.groups
-        groups = np.unique(groups, return_inverse=True)[1]
+        groups = numbered(groups)
         by_group = np.arange(len(outcomes)) % len(self.encoders)
         by_group[groups[sample]] = self.folds
         folds = by_group[groups]

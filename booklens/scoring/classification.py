@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from booklens.arrays import Array
+from booklens.arrays import Array, numbered
 from booklens.scoring.influence import Score, of_mean, placements
 
 
@@ -77,7 +77,7 @@ def auc(labels: Array, table: Array) -> Score:
 
 def average_precision(positive: Array, scores: Array) -> Score:
     """The area under the precision-recall curve. `positive` is a mask of one book or more."""
-    level = np.unique(scores, return_inverse=True)[1]
+    level = numbered(scores)
     hits = np.bincount(level, positive)
     called = np.cumsum(np.bincount(level)[::-1])[::-1]
     precision = np.cumsum(hits[::-1])[::-1] / called

@@ -6,7 +6,7 @@ predictions. Across folds, a model with no skill therefore scores worse than cha
 
 import numpy as np
 
-from booklens.arrays import Array
+from booklens.arrays import Array, numbered
 from booklens.scoring import classification, regression
 from booklens.scoring.influence import placements
 from booklens.scoring.sample import Sample
@@ -25,7 +25,7 @@ def auc_within_folds(positive: Array, scores: Array, folds: Array) -> float:
     if 2 * rarer[pairs > 0].sum() < rarer.sum():
         return np.nan
     # Ranked by fold first, a book beats every book of an earlier fold, and those wins come off.
-    ranked = folds * len(folds) + np.unique(scores, return_inverse=True)[1]
+    ranked = folds * len(folds) + numbered(scores)
     wins = _auc(positive, ranked) * positive.sum() * (~positive).sum()
     earlier = np.cumsum(sizes - own) - (sizes - own)
     return float((wins - own @ earlier) / pairs.sum())
@@ -34,7 +34,7 @@ def auc_within_folds(positive: Array, scores: Array, folds: Array) -> float:
 def auc(sample: Sample, table: Array, folds: Array) -> float:
     """The AUC within folds or, where they are too small for that, with near ties as ties."""
     classes, found = classification.ranked_classes(sample.labels, table), []
-    cells = np.unique(folds * len(folds) + sample.genres, return_inverse=True)[1]
+    cells = numbered(folds * len(folds) + sample.genres)
     left_out = np.bincount(cells)[cells]
     # The most by which leaving out a book's fold can have lowered its genre's share of a class.
     shift = 1.001 * left_out / np.maximum(np.bincount(sample.genres)[sample.genres] - left_out, 1)

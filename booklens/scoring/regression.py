@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from booklens.arrays import Array
+from booklens.arrays import Array, numbered
 from booklens.scoring.influence import Score, of_mean
 
 
@@ -53,6 +53,6 @@ def spearman(numbers: Array, predicted: Array) -> Score:
 
 def _sum_above(values: Array, amounts: Array) -> Array:
     """For each value, the sum of the amounts of the greater ones. A tie counts as a half."""
-    level = np.unique(values, return_inverse=True)[1]
+    level = numbered(values)
     totals = np.bincount(level, amounts)
     return np.asarray((totals.sum() - np.cumsum(totals) + totals / 2)[level])

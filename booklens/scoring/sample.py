@@ -9,7 +9,7 @@ from typing import Self
 
 import numpy as np
 
-from booklens.arrays import Array
+from booklens.arrays import Array, numbered
 from booklens.errors import counted
 
 FEWEST_BOOKS = 15
@@ -35,9 +35,9 @@ class Sample:
     def of(
         cls, labels: Array, clusters: Array, folds: Array | None = None, genres: Sequence[str] = ()
     ) -> Self:
-        kinds = _numbered(np.array(genres)) if len(genres) else np.zeros(len(labels), np.int64)
-        folds = None if folds is None else np.array(list(map(_numbered, folds)))
-        return cls(labels, _numbered(clusters), folds, kinds)
+        kinds = numbered(genres) if len(genres) else np.zeros(len(labels), np.int64)
+        folds = None if folds is None else np.array(list(map(numbered, folds)))
+        return cls(labels, numbered(clusters), folds, kinds)
 
     def totals(self, values: Array) -> Array:
         """The sum of each cluster's values."""
@@ -105,7 +105,3 @@ def _too_few_authors(books: str, authors: int) -> str:
         f"too few authors ({books} are by {counted(authors, 'author')}, or share as few texts, "
         f"and it takes {FEWEST_AUTHORS})"
     )
-
-
-def _numbered(values: Array) -> Array:
-    return np.unique(values, return_inverse=True)[1]

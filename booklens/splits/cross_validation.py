@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from booklens.arrays import Indices
+from booklens.arrays import Indices, numbered
 from booklens.errors import CorpusError, TrainingError, UsageError, counted, some
 from booklens.progress import notes
 from booklens.splits.folds import grouped_folds, splits, stratified_folds
@@ -70,7 +70,7 @@ def given_folds(ids: Sequence[str], cells: Sequence[str]) -> Folds:
         raise CorpusError("The fold column names only one fold. Mend it, or give --folds.")
     if all(cell.isdecimal() for cell in cells):
         return Folds(np.array([list(map(int, cells))]))
-    return Folds(np.unique(cells, return_inverse=True)[1][None])
+    return Folds(numbered(cells)[None])
 
 
 def drawn_folds(

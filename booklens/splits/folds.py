@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from booklens.arrays import Indices
+from booklens.arrays import Indices, numbered
 
 _LARGEST_GROUP = 0.8  # as a share of the books
 _REDRAWS = 20
@@ -30,7 +30,7 @@ def grouped_folds(
     No fold is empty unless there are fewer groups than folds. Fold 0 is the nearest to its share
     of the books, for those who hold out only one.
     """
-    _, group_of = np.unique(groups, return_inverse=True)
+    group_of = numbered(groups)
     sizes = _class_sizes(labels, group_of)
     # A fold's cost is the rise in chi-square. Among equals, the smallest fold takes the group.
     costs = sizes / np.maximum(sizes.sum(0), 1) + 1e-9
@@ -49,10 +49,10 @@ def separable(labels: Indices, groups: Indices | None) -> Indices:
     alone = np.arange(len(labels))
     if groups is None:
         return alone
-    _, group_of = np.unique(groups, return_inverse=True)
+    group_of = numbered(groups)
     leaves_enough = np.bincount(group_of) <= _LARGEST_GROUP * len(labels)
     can_go = (leaves_enough & _leaves_two_classes(labels, group_of))[group_of]
-    return np.unique(np.where(can_go, group_of, -1 - alone), return_inverse=True)[1]
+    return numbered(np.where(can_go, group_of, -1 - alone))
 
 
 def training_folds(

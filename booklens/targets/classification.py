@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 import scipy
 
-from booklens.arrays import Array, Floats, Indices
+from booklens.arrays import Array, Floats, Indices, numbered
 from booklens.errors import PluginError, some
 from booklens.plugin.encoder import Outcomes
 from booklens.plugin.method import Prediction
@@ -18,7 +18,7 @@ from booklens.scoring.intervals import Measured
 from booklens.scoring.metrics import as_table, confusion, decide, log_loss
 from booklens.scoring.sample import Sample
 from booklens.targets.ratings import against_the_cut
-from booklens.targets.target import Answer, Observed, Target, number_columns, numbered
+from booklens.targets.target import Answer, Observed, Target, number_columns
 
 FEWEST_OF_A_CLASS = 2
 _RARE = 0.25  # a class with a smaller share is better judged by average precision

@@ -6,7 +6,7 @@ from typing import Any, Self
 
 import numpy as np
 
-from booklens.arrays import Array, Floats, Indices
+from booklens.arrays import Array, Floats, Indices, numbered
 from booklens.corpus.record import Record
 from booklens.display import TextTable
 from booklens.errors import PluginError
@@ -24,7 +24,6 @@ from booklens.targets.target import (
     number_cell,
     number_columns,
     number_text,
-    numbered,
 )
 
 

@@ -213,11 +213,6 @@ class Target(ABC):
         """Unbounded scores, such as log-odds, by the name of what a high one stands for."""
 
 
-def numbered(names: Sequence[str]) -> Indices:
-    """Each name's place in alphabetical order."""
-    return np.unique(names, return_inverse=True)[1]
-
-
 def number_text(number: float) -> str:
     """Three significant digits, or a whole number. A year gets no comma."""
     if abs(number) < 99.95 and number != round(number):

@@ -25,6 +25,7 @@ from booklens.plugin.registry import registry
 from booklens.reading.source import Source
 from booklens.scoring.classification import auc
 from booklens.scoring.metrics import as_table
+from booklens.scoring.regression import r2
 from booklens.targets.binary import BinaryTarget
 from booklens.targets.multiclass import MulticlassTarget
 from booklens.targets.regression import RegressionTarget
@@ -113,7 +114,7 @@ def _check_classes(method: Method, truth: Observed, said: Prediction) -> None:
 
 
 def _check_numbers(method: Method, truth: Observed, said: Prediction) -> None:
-    skill = 1 - np.mean((truth.ratings - said.rating) ** 2) / truth.ratings.var()
+    skill = r2(truth.ratings, np.asarray(said.rating)).value
     expect(skill > 0.3, method, f"does not learn a plain signal: its R² is {skill:.2f}.")
     if (ends := said.rating_interval) is not None:
         expect(ends.shape == (len(truth.ratings), 2), method, "must give an interval's two ends.")

@@ -13,6 +13,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 from numpy.typing import NDArray
 
+from booklens.arrays import numbered
 from booklens.text.book import Book
 from booklens.text.ngrams import Keys, ngram_keys
 
@@ -106,4 +107,4 @@ def _repeated_shingles(sketches: Sequence[Sketch]) -> tuple[NDArray[np.int64], N
     repeats = np.flatnonzero((packed[1:] ^ packed[:-1]) < one << bits)
     kept = packed[np.union1d(repeats, repeats + 1)]
     texts = kept & ((one << bits) - one)
-    return np.unique(kept >> bits, return_inverse=True)[1], texts.astype(np.int64)
+    return numbered(kept >> bits), texts.astype(np.int64)

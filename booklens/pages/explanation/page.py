@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from booklens.evaluation.held_out import HeldOut
-from booklens.evaluation.results import result_of
+from booklens.evaluation.results import result_of, score_rows
 from booklens.evaluation.tables import score_table
 from booklens.files import PAGE_SUFFIXES
 from booklens.fusion.dataset import FEWEST_BOOKS, Dataset
@@ -120,10 +120,8 @@ def _performance(
     }
     if held_out:
         content["result"] = result = result_of(model, held_out, prediction)
-        rows = {result.method: result.scores}
-        rows |= {f"{name} baseline": each for name, each in result.baselines.items()}
         content["scores"] = [
-            score_table(target, "", rows, target.metrics),
+            score_table(target, "", score_rows([result]), target.metrics),
             *target.shown_scale(),
             *target.shown_diagnostics(result.method, books.observed, result.prediction),
         ]
