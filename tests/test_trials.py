@@ -117,3 +117,6 @@ def test_a_model_of_openings_says_so_wherever_it_is_used(extracted, tmp_path, ca
     page = booklens.report(extracted / "books/book-001.txt", fusion.path, out=tmp_path / "r.html")
     assert limit in caplog.text
     assert limit in page.path.read_text()
+    caplog.clear()
+    assert len(booklens.predict(extracted, model=fusion.path)) > 16
+    assert caplog.text.count(limit) == 1

@@ -15,7 +15,7 @@ from booklens.errors import ReadError, counted
 from booklens.extraction.extractor import Extractor
 from booklens.extraction.in_memory import extractors_of, values_of
 from booklens.extraction.lazy_books import limited
-from booklens.extraction.limits import limit_note, longest_limit, warn_of_limit
+from booklens.extraction.limits import limit_note, longest_limit
 from booklens.fusion.pipeline import Pipeline
 from booklens.model.statistics import TrainingStatistics
 from booklens.model.training_books import TrainingBooks
@@ -96,7 +96,6 @@ class Model(Displayed, Pipeline):
         """Extract and encode books. Without their files, they are passages, and are not checked."""
         faults = {}
         if sources and self.reads_text:
-            warn_of_limit(self.recipes.values())
             faults = {at: why for at, book in enumerate(books) if (why := self._fault(book))}
 
         def is_wanted(at: int, name: str) -> bool:

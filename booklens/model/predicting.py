@@ -6,6 +6,7 @@ from pathlib import Path
 from booklens.corpus.corpus import MANIFEST_SUFFIXES, Corpus, manifest_in
 from booklens.corpus.folders import book_files
 from booklens.errors import UsageError
+from booklens.extraction.limits import warn_of_limit
 from booklens.model.genres import known_genre
 from booklens.model.model import Model
 from booklens.model.verdicts import Verdicts
@@ -39,6 +40,7 @@ def books_at(
 def predict_files(model: Model, books: Sequence[ListedBook], genre: str | None) -> Verdicts:
     """`genre` is for the books that have none."""
     verdicts, genre = Verdicts([], model), known_genre(model.genres, genre)
+    warn_of_limit(model.recipes.values())
     with bar("Predicting", len(books)) as advance:
         for start in range(0, len(books), _BOOKS_AT_ONCE):
             sources, listed = zip(*books[start : start + _BOOKS_AT_ONCE], strict=True)

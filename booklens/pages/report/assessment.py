@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 from booklens.arrays import Floats
 from booklens.errors import ReadError
+from booklens.extraction.limits import warn_of_limit
 from booklens.model.model import Model
 from booklens.model.statistics import IndexedBook
 from booklens.model.verdict import Verdict
@@ -61,6 +62,7 @@ def assess(
 ) -> Assessment:
     """With `like`, the book is taken to have that one's genre and is scored for the same class."""
     book, profile = source.open(), model.profile
+    warn_of_limit(model.recipes.values())
     batch = model.encode([book], [source])
     if batch.faults:
         raise ReadError(f"There can be no report on {source.path}. {batch.faults[0]}")
