@@ -11,13 +11,12 @@ from typing import Any
 from booklens.errors import BooklensError, ReadError, UsageError, describe
 from booklens.files import file_digest
 from booklens.plugin.modality import Part
-from booklens.plugin.reader import Document, Reader
+from booklens.plugin.reader import Reader
 from booklens.plugin.registry import registry
 from booklens.reading.covers import covers_in, read_cover, version_for
 from booklens.reading.limits import MOST_UNPACKED_BYTES, check_size
 from booklens.text.book import Book
-from booklens.text.chapters import Chapter, chapters_of
-from booklens.text.cleaning import clean
+from booklens.text.document import Document
 
 
 @cache
@@ -78,8 +77,16 @@ class Source:
         return bool(self.cover or self._embedded_cover())
 
     def has(self, parts: Iterable[Part]) -> bool:
-        """Whether the book has any of these parts. Only a cover can be missing."""
-        return any(part != "cover" or self._has_cover for part in parts)
+        """Whether the book has any of these parts. Only a cover or the text can be missing."""
+        return any(
+            self._has_cover if part == "cover" else part != "text" or self.path != self.cover
+            for part in parts
+        )
+
+    @property
+    def size(self) -> int:
+        """The bytes of its text files, or 0 if it has none."""
+        return self.path.stat().st_size if self.has(["text"]) else 0
 
     @cached_property
     def digests(self) -> dict[Part, str]:
@@ -125,14 +132,9 @@ class _FileBook(Book):
 
     @cached_property
     def text(self) -> str:
-        text = clean("\n\n".join(self._document.paragraphs))
-        if not text:
+        if not (text := self._story.text):
             raise ReadError(f"{self._source.path} is empty, or holds nothing but boilerplate.")
         return text
-
-    @cached_property
-    def chapters(self) -> list[Chapter]:
-        return chapters_of(self.text, self._document.paragraphs, self._document.headings)
 
     @cached_property
     def title(self) -> str:
