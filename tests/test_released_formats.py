@@ -26,6 +26,15 @@ def answers_of(release):
     return json.loads((release / "answers.json").read_text("utf-8"))
 
 
+def values_in(store):
+    """All that its datasets hold, but the versions that `extract` stamps on those that it keeps."""
+    stamp = ("text_version", "revision")
+    return {
+        key: (data, {name: value for name, value in attributes.items() if name not in stamp})
+        for key, (data, attributes) in store_contents(store).items()
+    }
+
+
 def fits_in(store):
     return {path.name: path.read_bytes() for path in store.glob("fitted/*.h5")}
 
@@ -73,7 +82,7 @@ def test_its_store_is_whole_and_current(folder):
 
 def test_a_released_store_is_whole_and_is_not_extracted_again(release):
     store = release / "store"
-    before = store_contents(store), fits_in(store)
+    before = values_in(store), fits_in(store)
     found = booklens.check(release, store=store)
     assert found.is_sound
     assert not found.store_faults
@@ -84,7 +93,7 @@ def test_a_released_store_is_whole_and_is_not_extracted_again(release):
     done = booklens.extract(release, STORED, store=store, options=options, isolate=False)
     assert not done.failures
     assert {name: tally.up_to_date for name, tally in done.modalities.items()} == current
-    assert (store_contents(store), fits_in(store)) == before
+    assert (values_in(store), fits_in(store)) == before
 
 
 def test_a_released_store_gives_what_plain_h5py_reads(release):
@@ -118,8 +127,9 @@ def test_fuse_trains_from_a_released_store(release):
 
 
 @every_model()
-def test_a_released_model_says_what_it_said(release, name):
+def test_a_released_model_says_what_it_said(release, name, caplog):
     model = booklens.load_model(release / "models" / f"{name}.booklens")
+    assert not caplog.text
     assert model.profile is not None
     for answer in answers_of(release)[name]:
         book = release / "books" / f"{answer['book']}.txt"

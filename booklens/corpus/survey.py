@@ -12,7 +12,7 @@ from booklens.corpus.record import Record
 from booklens.errors import ReadError
 from booklens.progress import bar
 from booklens.reading.source import Source
-from booklens.text import TEXT_VERSION
+from booklens.text import FIRST_TEXT_VERSION, TEXT_VERSION
 from booklens.text.book import Book
 from booklens.text.overlap import Sketch
 
@@ -25,6 +25,7 @@ class Survey:
 
     author: str
     sketch: Sketch
+    text_version: int = TEXT_VERSION
 
     @classmethod
     def of(cls, book: Book) -> Survey:
@@ -37,6 +38,7 @@ class Survey:
         """As HDF5 attributes, for the store."""
         return {
             "surveyed": _fingerprint(source),
+            "text_version": self.text_version,
             "author": "" if source.author else self.author.encode(errors="replace").decode(),
             "sketch": np.append(self.sketch.keys, np.uint64(self.sketch.limit)),
         }
@@ -47,7 +49,8 @@ class Survey:
         if attributes.get("surveyed") != _fingerprint(source):
             return None
         sketch = Sketch(attributes["sketch"][:-1], int(attributes["sketch"][-1]))
-        return cls(source.author or attributes["author"], sketch)
+        text_version = int(attributes.get("text_version", FIRST_TEXT_VERSION))
+        return cls(source.author or attributes["author"], sketch, text_version)
 
 
 def surveys_of(
@@ -63,4 +66,4 @@ def surveys_of(
 
 
 def _fingerprint(source: Source) -> str:
-    return f"{source.digests['text']}/{TEXT_VERSION}/{_VERSION}/{not source.author:d}"
+    return f"{source.digests['text']}/{FIRST_TEXT_VERSION}/{_VERSION}/{not source.author:d}"

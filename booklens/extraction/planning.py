@@ -8,7 +8,8 @@ from booklens.corpus.record import Record
 from booklens.errors import some
 from booklens.extraction.extractor import BATCH_BOOKS
 from booklens.extraction.recipe import Recipe
-from booklens.extraction.tasks import ExtractTask, Job
+from booklens.extraction.tasks import ExtractTask
+from booklens.extraction.updates import Job
 from booklens.progress import bar, notes
 from booklens.store.books import Inventory, refuse_foreign
 from booklens.store.store import Store

@@ -15,7 +15,7 @@ from booklens.plugin.modality import Modality
 from booklens.plugin.registry import registry
 from booklens.reading.source import Source
 from booklens.store.store import Store
-from booklens.text import TEXT_VERSION
+from booklens.text import FIRST_TEXT_VERSION, TEXT_VERSION
 
 
 @dataclass(frozen=True)
@@ -63,7 +63,7 @@ class Recipe:
         if (fit := self.modality.corpus_fit()) is None:
             return None
         resources = [resource.identity for resource in fit.resources()]
-        settings = [fit.version, fit.options, resources, self.max_sentences, TEXT_VERSION]
+        settings = [fit.version, fit.options, resources, self.max_sentences, FIRST_TEXT_VERSION]
         settings += filter(None, [self.modality.code])
         return f"{fit.name}-{json_digest(settings)[:12]}{self.fit_suffix}"
 
@@ -79,9 +79,15 @@ class Recipe:
 
     @cached_property
     def digest(self) -> str:
+        """Of all that decides the values that it makes today."""
+        return json_digest([self._lasting_digest, TEXT_VERSION, self.modality.revision])
+
+    @cached_property
+    def _lasting_digest(self) -> str:
+        """Without the changes that leave a stored value usable."""
         modality = self.modality
         resources = [resource.identity for resource in modality.resources()]
-        text = [TEXT_VERSION, self.max_sentences] if self.reads_text else None
+        text = [FIRST_TEXT_VERSION, self.max_sentences] if self.reads_text else None
         own = [modality.name, modality.version, modality.options, *filter(None, [modality.code])]
         return json_digest([*own, resources, self.fit_digest, text])
 
@@ -89,4 +95,5 @@ class Recipe:
         return source.has(self.modality.reads)
 
     def fingerprint(self, source: Source) -> str:
-        return json_digest([self.digest, *(source.digests[part] for part in self.modality.reads)])
+        parts = (source.digests[part] for part in self.modality.reads)
+        return json_digest([self._lasting_digest, *parts])

@@ -7,19 +7,21 @@ from booklens.arrays import evenly_spaced
 from booklens.corpus.corpus import Corpus
 from booklens.corpus.survey import Survey
 from booklens.errors import counted, some
-from booklens.extraction import fits
+from booklens.extraction import fits, renewal
 from booklens.extraction.cluster import Cluster
 from booklens.extraction.members import enrol
 from booklens.extraction.planning import batches, is_stale, scan_store
 from booklens.extraction.recipe import Recipe
 from booklens.extraction.reuse import reuse
 from booklens.extraction.summary import Extraction, Tally, add_failures
-from booklens.extraction.tasks import Failure, FitTask, Job
+from booklens.extraction.tasks import Failure, FitTask
+from booklens.extraction.updates import Job
 from booklens.extraction.workers import Workers
 from booklens.plugin.resources import ensure_all
 from booklens.progress import notes
 from booklens.store.books import Inventory
 from booklens.store.store import Store
+from booklens.text import TEXT_VERSION
 
 _MOST_BOOKS_FITTED = 5_000  # bounds a fit's vocabulary, memory and time
 
@@ -62,7 +64,7 @@ class _Run:
             own = {store.file(record.id) for record in corpus}
             for book_id in reuse(corpus, store, stored, recipes, discarded=own):
                 stored[book_id] = store.file(book_id).inventory(self.result.modalities, verify=True)
-        self._extract(recipes, list(self._jobs(recipes, stored)))
+        self._extract(recipes, list(self._jobs(recipes, stored)), stored)
 
     def _applies(self, recipe: Recipe) -> bool:
         without = sum(not recipe.applies_to(record.source) for record in self.corpus)
@@ -104,17 +106,23 @@ class _Run:
 
     def _jobs(self, recipes: Sequence[Recipe], stored: Mapping[str, Inventory]) -> Iterator[Job]:
         for record in self.corpus:
-            names = []
+            names, renewals, held = [], [], stored[record.id].metadata
             for recipe in (recipe for recipe in recipes if recipe.applies_to(record.source)):
                 if is_stale(record, recipe, stored) or (self.refit and recipe.fit_key):
-                    self.result.modalities[recipe.name].extracted += 1
                     names.append(recipe.name)
+                elif renewal.is_due(held[recipe.name].stamp, recipe, record.source):
+                    renewals.append(recipe.name)
                 else:
                     self.result.modalities[recipe.name].up_to_date += 1
+            for name in (*names, *renewals):
+                self.result.modalities[name].extracted += 1
             survey = Survey.from_attributes(stored[record.id].about, record.source)
-            yield Job(record.id, record.source, tuple(names), lacks_survey=survey is None)
+            lacks_survey = survey is None or survey.text_version != TEXT_VERSION
+            yield Job(record.id, record.source, (*names, *renewals), lacks_survey, tuple(renewals))
 
-    def _extract(self, recipes: Sequence[Recipe], jobs: list[Job]) -> None:
+    def _extract(
+        self, recipes: Sequence[Recipe], jobs: list[Job], stored: Mapping[str, Inventory]
+    ) -> None:
         store, workers, failures = self.store, self.workers, []
         for limit in dict.fromkeys(recipe.modality.max_workers for recipe in recipes):
             group = {each.name: each for each in recipes if each.modality.max_workers == limit}
@@ -127,3 +135,15 @@ class _Run:
         due = [job for job in due if store.file(job.book_id).inventory().made_from]
         workers.run("Surveying the books", list(batches(store, (), due, workers.cores)))
         add_failures(self.result, failures)
+        failed = {(failure.book_id, failure.modality) for failure in failures}
+        for job in jobs:
+            if renewed := [name for name in job.renewals if (job.book_id, name) not in failed]:
+                self._count_unchanged(job.book_id, renewed, stored[job.book_id])
+
+    def _count_unchanged(self, book_id: str, renewed: list[str], before: Inventory) -> None:
+        """A value that was only stamped anew counts as up to date."""
+        for name, new in self.store.file(book_id).inventory(renewed).metadata.items():
+            old = before.metadata[name]
+            if (new.text, new.checksum) == (old.text, old.checksum):
+                self.result.modalities[name].extracted -= 1
+                self.result.modalities[name].up_to_date += 1

@@ -2,19 +2,23 @@
 
 import json
 from collections import Counter, defaultdict
-from collections.abc import Collection, Container, Mapping, Sequence
+from collections.abc import Collection, Container, Iterator, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import replace
 
 from booklens.corpus.record import Record
-from booklens.errors import ReadError, StoreError, counted, some, unknown
+from booklens.errors import NotInstalledError, ReadError, StoreError, counted, some, unknown
+from booklens.extraction import renewal
 from booklens.extraction.advice import ExtractAdvice
 from booklens.extraction.columns import Column, StoredColumn, are_many
 from booklens.extraction.limits import longest_limit
 from booklens.extraction.recipe import Recipe
 from booklens.plugin.registry import registry
 from booklens.progress import bar, notes
-from booklens.store.datasets import Entry
+from booklens.reading.source import Source
+from booklens.store.datasets import Entry, Stamp
 from booklens.store.store import Store
+from booklens.text import TEXT_VERSION
 
 
 class StoredFeatures:
@@ -48,6 +52,23 @@ class StoredFeatures:
                 for name, entry in self._entries[-1].items():
                     self._descriptions[name][entry.attributes["recipe"]] += 1
                 advance(1)
+        self._note_renewals()
+
+    def _note_renewals(self) -> None:
+        due = []
+        for name, descriptions in sorted(self._descriptions.items()):
+            with suppress(NotInstalledError):  # whoever uses it will say so
+                recipe = _commonest(name, descriptions)
+                if any(renewal.is_due(each, recipe, source) for each, source in self._stamps(name)):
+                    due.append(recipe)
+        if due:
+            advice = self._advice([r for r in due if r.max_sentences == due[0].max_sentences])
+            notes.warning(f"Using features from an earlier version. {advice} updates them.")
+
+    def _stamps(self, name: str) -> Iterator[tuple[Stamp, Source]]:
+        for record, entries in zip(self.records, self._entries, strict=True):
+            if name in entries:
+                yield Stamp.of(entries[name].attributes), record.source
 
     @property
     def names(self) -> list[str]:
@@ -71,12 +92,16 @@ class StoredFeatures:
         """Each book's value, or None where it has none."""
         current: dict[int, Entry] = {}
         faults: dict[str, list[str]] = {}
+        stamps = (stamp for stamp, _ in self._stamps(recipe.name))
+        is_earlier = recipe.reads_text and {s.text_version < TEXT_VERSION for s in stamps} == {True}
         for at, record in enumerate(self.records):
             if not recipe.applies_to(record.source):
                 continue
             found = self._entries[at].get(recipe.name)
             if found and found.attributes["fingerprint"] == recipe.fingerprint(record.source):
                 current[at] = found
+            elif is_earlier and self._was_passed_over(record):
+                self.unreadable.add(record.id)
             elif faults or not self._is_unreadable(record, recipe):
                 why = "out of date, or made with other options," if found else "missing"
                 faults.setdefault(why, []).append(record.id)
@@ -99,6 +124,16 @@ class StoredFeatures:
         ]
         return StoredColumn(self.store, recipe.name, stored)
 
+    def _was_passed_over(self, record: Record) -> bool:
+        """An earlier version may have been unable to read it, though never if it is plain text."""
+        if record.id in self.unreadable:
+            return True
+        path = record.source.path
+        if path.suffix.lower() == ".txt" or self.store.file(record.id).inventory().made_from:
+            return False
+        notes.warning(f"Going on without {record.id}, which the earlier version did not read.")
+        return True
+
     def _is_unreadable(self, record: Record, recipe: Recipe) -> bool:
         """No extraction will mend such a book, so it must not hold the others up."""
         book, part = record.source.open(), "text" if recipe.reads_text else "cover"
@@ -118,7 +153,11 @@ class StoredFeatures:
 
 def commonest_recipe(name: str, descriptions: Counter[str], store: Store) -> Recipe:
     """The recipe that most books' `recipe` attributes describe, with the store's corpus fit."""
-    return Recipe.rebuilt(name, json.loads(descriptions.most_common(1)[0][0])).with_fit_in(store)
+    return _commonest(name, descriptions).with_fit_in(store)
+
+
+def _commonest(name: str, descriptions: Counter[str]) -> Recipe:
+    return Recipe.rebuilt(name, json.loads(descriptions.most_common(1)[0][0]))
 
 
 def held_recipes(
@@ -129,10 +168,7 @@ def held_recipes(
     for record in records:
         for name, meta in store.file(record.id).inventory(names).metadata.items():
             found[name][meta.recipe] += 1
-    held = {
-        name: Recipe.rebuilt(name, json.loads(texts.most_common(1)[0][0]))
-        for name, texts in found.items()
-    }
+    held = {name: _commonest(name, texts) for name, texts in found.items()}
     limit = longest_limit(held.values())
     return {
         name: replace(

@@ -1,32 +1,19 @@
 """The work that is sent to a worker: extract some books, or fit on the corpus."""
 
 import json
-from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import partial
 from typing import Any
 
-from booklens.corpus.survey import Survey
 from booklens.errors import ReadError, describe
+from booklens.extraction import renewal
 from booklens.extraction.extractor import Extractor, SetupError, extract_all
 from booklens.extraction.fits import Provenance, content_of, intact_digest
-from booklens.extraction.lazy_books import LazyBooks, limited
+from booklens.extraction.lazy_books import LazyBooks
 from booklens.extraction.recipe import Recipe
-from booklens.files import digest
+from booklens.extraction.updates import BookUpdate, Job, text_digest
 from booklens.reading.source import Source
-from booklens.store.datasets import Entry
 from booklens.store.store import Store
-from booklens.text.book import Book
-
-
-@dataclass(frozen=True)
-class Job:
-    """One book, and the names of the modalities that it lacks. It may lack its survey too."""
-
-    book_id: str
-    source: Source
-    names: tuple[str, ...]
-    lacks_survey: bool = False
 
 
 @dataclass(frozen=True)
@@ -67,44 +54,24 @@ class ExtractTask:
 
     @classmethod
     def attributes_of(cls, recipe: Recipe) -> dict[str, Any]:
-        return {"version": recipe.modality.version, "recipe": json.dumps(recipe.described())}
+        made_by = {"version": recipe.modality.version, "recipe": json.dumps(recipe.described())}
+        return made_by | renewal.stamp_of(recipe)._asdict()
 
     def __call__(self) -> list[Failure]:
-        # Digests come first, so that a file which changes under us is left out of date.
-        digests = [job.source.digests["text"] for job in self.jobs]
-        books, recipes = [job.source.open() for job in self.jobs], {r.name: r for r in self.recipes}
-        extractors = {name: self._extractor(recipe) for name, recipe in recipes.items()}
-        entries: list[dict[str, Entry]] = [{} for _ in self.jobs]
-        failures = []
-        for at, name, value in extract_all(
-            extractors, books, lambda at, n: n in self.jobs[at].names
-        ):
-            job, recipe = self.jobs[at], recipes[name]
-            if isinstance(value, BaseException):
+        updates = [BookUpdate(self.store, job, self.recipes, self.attributes) for job in self.jobs]
+        extractors = {recipe.name: self._extractor(recipe) for recipe in self.recipes}
+        books, failures = [update.book for update in updates], []
+        for at, name, value in extract_all(extractors, books, lambda at, n: updates[at].lacks(n)):
+            if isinstance(value, ReadError) and updates[at].has_no_text_for(name):
+                updates[at].add(name, None)
+            elif isinstance(value, BaseException):
                 kind = SetupFailure if isinstance(value, SetupError) else Failure
-                failures.append(kind(job.book_id, name, describe(value)))
-                continue
-            read = limited(books[at], recipe.max_sentences)
-            text = read.shared(_text_digest) if recipe.reads_text else ""
-            attributes = {
-                **self.attributes[name],
-                "fingerprint": recipe.fingerprint(job.source),
-                "text": text and f"{digests[at]}:{text}",
-                "length": len(read.text) if text else 0,
-            }
-            entries[at][name] = Entry(value, attributes)
-        for job, book, found in zip(self.jobs, books, entries, strict=True):
-            self._keep(job, book, found)
+                failures.append(kind(self.jobs[at].book_id, name, describe(value)))
+            else:
+                updates[at].add(name, value)
+        for update in updates:
+            update.write()
         return failures
-
-    def _keep(self, job: Job, whole: Book, found: dict[str, Entry]) -> None:
-        has_read = not job.names or any(entry.attributes["text"] for entry in found.values())
-        about = Survey.of(whole).attributes(job.source) if job.lacks_survey and has_read else {}
-        if found:
-            self.store.write(job.book_id, found, about)
-        elif about:
-            with suppress(OSError):  # it only saves time, and a finished store may be read-only
-                self.store.write(job.book_id, {}, about)
 
     def _extractor(self, recipe: Recipe) -> Extractor:
         if recipe.digest not in _extractors:
@@ -125,14 +92,6 @@ class ExtractTask:
         return [Failure(job.book_id, name, reason) for job in self.jobs for name in job.names]
 
 
-def _text_digest(book: Book) -> str:
-    """Tells when two files hold one text, however they were saved."""
-    try:
-        return digest(book.text.encode())
-    except ReadError:
-        return ""
-
-
 @dataclass(frozen=True)
 class FitTask:
     """`replaced` is the digest of the outdated fit, if there is one."""
@@ -150,7 +109,7 @@ class FitTask:
         with self.store.fitting(key):
             if intact_digest(self.store, key) not in (None, self.replaced):
                 return []  # another extraction has just made it
-            readable = {id_: s for id_, s in self.sources.items() if _text_digest(s.open())}
+            readable = {id_: s for id_, s in self.sources.items() if text_digest(s.open())}
             if not readable:
                 return self.failed("there is no readable book outside the test split")
             books = LazyBooks.of_sources(readable, self.recipe.max_sentences)

@@ -82,8 +82,6 @@ def load_model(path: str | Path | None = None) -> Model:
     if not path.is_file():
         raise UsageError(f"There is no model at {path}. 'booklens fuse' trains and saves one.")
     saved = read_state(path, "model", _REMEDY)
-    if saved["text_version"] != TEXT_VERSION:
-        notes.warning(f"booklens cleans text otherwise than when {path} was made. {_REMEDY}")
     about = saved["method"]
     if about["name"] not in registry().methods:
         raise not_installed("method", about["name"], about["package"])

@@ -22,11 +22,14 @@ class Modality(Component):
     Attributes:
         reads: the parts of a book that it uses. A book is extracted again when one of them
             changes. If it reads only the cover, a book without one is skipped without `setup`.
+        revision: raise it for a mended value that saved models can still use. Stored values stay
+            usable until `extract` redoes them, whereas a new `version` refuses both.
         max_workers: how many processes may run it at once, for a large network.
         fitted: the state that `corpus_fit` learned. It is set before `setup` is called.
     """
 
     reads: tuple[Part, ...] = ("text", "cover", "title", "author")
+    revision: int = 0
     max_workers: int | None = None
     fitted: State
 

@@ -1,5 +1,9 @@
 """A book's text: cleaning, tokens, sentences and n-grams."""
 
-# Part of every text feature's fingerprint. Raise it whenever cleaning, tokens, sentences or keys
-# change their result, so that stores are extracted again.
-TEXT_VERSION = 1
+# Raise it whenever reading or cleaning can give another text. Stores and models stay usable, and
+# `extract` redoes the books whose text changed. For what is derived from an unchanged text, such as
+# sentence ends, raise the `revision` of the modalities that use it.
+TEXT_VERSION = 2
+
+# What a file means that records no version. Fingerprints hold it for good, so that they stay valid.
+FIRST_TEXT_VERSION = 1

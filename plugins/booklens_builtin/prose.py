@@ -53,6 +53,7 @@ class Prose(booklens.Modality):
     citation = "Flesch (1948), A New Readability Yardstick."
     name = "prose"
     reads = ("text",)
+    revision = 1
 
     def extract(self, book: booklens.Book) -> booklens.Vector | None:
         counts = book.shared(TextCounts.of)

@@ -71,6 +71,7 @@ class SentiWordNet(booklens.Modality):
         " licence CC BY-SA 4.0."
     )
     name = "sentiwordnet"
+    revision = 1
     reads = ("text",)
     libraries = ("nltk",)
     sentences = booklens.Option(50, "Sentences in a step", least=1)

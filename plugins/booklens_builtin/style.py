@@ -59,6 +59,7 @@ class Density(booklens.Modality):
 
     citation = booklens.PAPER_2017
     name = "density"
+    revision = 1
     reads = ("text",)
 
     def encoder(self) -> booklens.Encoder:
@@ -148,6 +149,7 @@ class Readability(booklens.Modality):
 
     citation = booklens.PAPER_2017
     name = "readability"
+    revision = 1
     reads = ("text",)
 
     def extract(self, book: booklens.Book) -> booklens.Vector:

@@ -30,6 +30,7 @@ class Clausal(booklens.Modality):
 
     citation = booklens.PAPER_2017
     name = "clausal"
+    revision = 1
     reads = ("text",)
     libraries = ("spacy",)
     sentences = booklens.Option(200, "Evenly spaced sentences to parse; 0 for all", least=0)

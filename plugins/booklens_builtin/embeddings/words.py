@@ -105,6 +105,7 @@ class SentenceVectors(_FromWordVectors):
     """The mean word vector of each sentence, which a GRU reads during `fuse`."""
 
     name = "rnn"
+    revision = 1
 
     def extract(self, book: booklens.Book) -> booklens.Sequence | None:
         means = self._means(book, book.sentence_bounds)
