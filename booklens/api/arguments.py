@@ -5,9 +5,9 @@ from pathlib import Path
 from typing import TYPE_CHECKING, TypeAlias
 
 from booklens.corpus.corpus import Corpus
-from booklens.corpus.folders import DEFAULT_STORE
 from booklens.errors import UsageError
 from booklens.extraction.surveys import surveys
+from booklens.reading.listing import DEFAULT_STORE
 from booklens.store.store import Store
 
 if TYPE_CHECKING:

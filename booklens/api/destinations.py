@@ -19,6 +19,6 @@ def _files_of(corpus: Corpus, store: Store) -> Iterator[Path | None]:
     yield corpus.manifest
     yield corpus.folder / "booklens.toml"
     for record in corpus:
-        yield from (record.source.path, record.source.cover)
+        yield from (*record.source.files, record.source.cover)
     yield from store.folder.glob("*.h5")
     yield from store.folder.glob("fitted/*.h5")

@@ -17,6 +17,7 @@ def predict(
     model: Model | str | Path | None = None,
     genre: str | None = None,
     *,
+    one_book: bool = False,
     cover: str | Path | None = None,
     columns: Mapping[str, str] | None = None,
     out: str | Path | None = None,
@@ -29,15 +30,18 @@ def predict(
         books: files, folders or manifests.
         model: by default the one that ships with booklens.
         genre: of the books that no manifest gives one. Without it, each book's is inferred.
+        one_book: read each folder as the chapters of one book, and not as many books.
         cover: of a single book. By default a picture beside the book with the same stem.
         columns: what a manifest calls our columns, as in `{"path": "Filename"}`.
         out: a CSV file for the books, the likeliest or highest first.
         device: as in `extract`.
         force: replace a file that is not booklens's own unchanged output.
+
+    A file in a folder that may be a book and cannot be read, such as a `.doc`, gets a `reason`.
     """
     paths = [Path(books)] if isinstance(books, str | Path) else list(map(Path, books))
-    found = books_at(paths, cover, columns)
-    outputs = Outputs(force, [*paths, *files_read(model, *(source for source, _ in found))])
+    found = books_at(paths, cover, columns, one_book)
+    outputs = Outputs(force, [*paths, *files_read(model, *(each.source for each in found))])
     if out:
         outputs.claim(out, "ranking", suffixes=(".csv",))
     with using(device):
@@ -51,4 +55,4 @@ def predict(
 def files_read(model: Model | str | Path | None, *books: Source) -> list[str | Path | None]:
     """What a command that judges these books must not write over."""
     saved = model.name if isinstance(model, Model) else model
-    return [saved, *(path for book in books for path in (book.path, book.cover))]
+    return [saved, *(path for book in books for path in (*book.files, book.cover))]

@@ -25,6 +25,7 @@ def report(
     """Write one self-contained page about a book, for a reader who knows no statistics.
 
     Args:
+        book: its file, or its folder of chapters.
         out: by default the book's stem and `-report.html`, in the current folder. Under that
             name, the report on another book is not replaced.
         against: an earlier draft, to show what changed.

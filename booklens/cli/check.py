@@ -7,6 +7,7 @@ import booklens
 from booklens.cli import options as shared
 from booklens.cli.output import say, say_json, say_table, working
 from booklens.errors import counted, some
+from booklens.inspection.left_out import left_out_lines
 
 
 def check(
@@ -27,6 +28,7 @@ def check(
         say(f"Without an author: {found.authors['books_without'] or 'none'}")
         for title, lines in {
             "Unreadable": [f"{book}: {why}" for book, why in found.unreadable.items()],
+            "Files that are not read": list(found.skipped.values()),
             "Broken covers": [f"{book}: {why}" for book, why in found.broken_covers.items()],
             "Duplicate texts (one of each is used)": [" = ".join(ids) for ids in found.duplicates],
             "Overlapping texts (never trained on and scored together)": [
@@ -37,6 +39,9 @@ def check(
             "Faults in the store": found.store_faults,
         }.items():
             say("\n  ".join([f"{title}: {len(lines) or 'none'}", *lines]))
+        say("\n  ".join(left_out_lines(found.left_out, found.story_words)))
+        if found.without_text:
+            say(f"With a cover and no text: {len(found.without_text)} ({some(found.without_text)})")
         examples = f" ({some(found.without_cover)})" if found.without_cover else ""
         say(f"Without a cover: {len(found.without_cover) or 'none'}{examples}\n")
         if found.store:

@@ -14,6 +14,9 @@ def predict(
     genre: shared.Genre = None,
     model: shared.ModelPath = None,
     out: Annotated[Path | None, Option(metavar="FILE.csv", help="Write a ranked table.")] = None,
+    one_book: Annotated[
+        bool, Option("--one-book", help="Read a folder as the chapters of one book.")
+    ] = False,
     cover: shared.Cover = None,
     device: shared.Device = "cpu",
     columns: shared.ColumnHeaders = None,
@@ -27,6 +30,7 @@ def predict(
             books,
             loaded,
             genre,
+            one_book=one_book,
             cover=cover,
             columns=shared.pairs(columns),
             out=out,

@@ -10,7 +10,7 @@ from booklens.cli.output import say, say_json, working
 
 
 def report(
-    book: Annotated[Path, Argument(metavar="BOOK", help="The book's file.")],
+    book: Annotated[Path, Argument(metavar="BOOK", help="Its file, or its folder of chapters.")],
     out: Annotated[
         Path | None, Option(metavar="FILE.html", help="The page.  [default: BOOK-report.html]")
     ] = None,

@@ -7,7 +7,7 @@ from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Self
 
-from booklens.corpus.folders import read_folder
+from booklens.corpus.folders import Skipped, read_folder
 from booklens.corpus.frames import sheet_of
 from booklens.corpus.manifest import read_manifest, records_of
 from booklens.corpus.metadata import has_texts, metadata_of
@@ -15,13 +15,15 @@ from booklens.corpus.record import Record, plain_name
 from booklens.corpus.split import DrawnTests, Surveyor
 from booklens.corpus.study import read_study
 from booklens.corpus.survey import Survey, surveys_of
-from booklens.errors import CorpusError, UsageError
+from booklens.errors import CorpusError, UsageError, counted, some
+from booklens.progress import notes
 from booklens.splits.groups import Grouping
 
 if TYPE_CHECKING:
     import pandas as pd
 
 MANIFEST_SUFFIXES = (".csv", ".tsv", ".xlsx")
+_MOST_NAMED = 20
 _HOW_TO_START = (
     "A corpus is a folder of books, with or without a manifest named books.csv; "
     "'booklens demo' makes one to try."
@@ -52,6 +54,7 @@ class Corpus:
     Args:
         path: a folder, a manifest, or a pandas DataFrame, which is read as a manifest is. A
             DataFrame may have the books themselves in a column `text`, in place of `path`.
+            A book may have a `cover` and no text.
         columns: the manifest's own names for our columns, as in `{"path": "Filename"}`.
         folder: for a DataFrame, where its relative paths start, and where its `booklens.toml`
             and its store are. By default the current folder.
@@ -62,6 +65,8 @@ class Corpus:
         manifest: the file that lists the books, or None.
         is_frame: whether it was made from a DataFrame. Its `path` is then its `folder`.
         study: the settings in the folder's `booklens.toml`.
+        skipped: in a folder without a manifest, the files that may be books and are not read, such
+            as a `.doc`, with how to export each.
         group_by: what stays together when test books are drawn; None for the authors.
 
     If no row is marked `test`, the first use of `is_test` reads the books, to group them.
@@ -74,15 +79,20 @@ class Corpus:
         *,
         folder: str | Path | None = None,
     ) -> None:
+        self.skipped: Skipped = {}
         if isinstance(path, str | os.PathLike):
             if folder is not None:
                 raise UsageError("folder= is for a DataFrame. A manifest's folder is its own.")
             records = self._read_path(Path(path), columns or {})
         else:
             records = self._read_frame(path, columns or {}, Path(folder or "."))
+        advice = some(self.skipped.values(), _MOST_NAMED, "\n  ")
         if not records:
             place = "the DataFrame" if self.is_frame else self.path.resolve()
-            raise UsageError(f"There are no books in {place}. {_HOW_TO_START}")
+            remedy = f" that booklens can read:\n  {advice}" if advice else f". {_HOW_TO_START}"
+            raise UsageError(f"There are no books in {place}{remedy}")
+        if advice:
+            notes.warning(f"Going on without {counted(len(self.skipped), 'file')}:\n  {advice}")
         self._rows = {record.id: row for row, record in enumerate(records)}
         # Sorted, so that no result depends on the order of rows or on a book's label folder.
         self.records = self._whole = sorted(records, key=lambda record: record.id)
@@ -95,7 +105,10 @@ class Corpus:
         self.manifest, self.is_frame = _manifest_at(path), False
         self.study = read_study(self.folder)
         self.columns = {**self.study.columns, **columns}
-        return read_manifest(self.manifest, self.columns) if self.manifest else read_folder(path)
+        if self.manifest:
+            return read_manifest(self.manifest, self.columns)
+        records, self.skipped = read_folder(path)
+        return records
 
     def _read_frame(self, frame: object, columns: Mapping[str, str], folder: Path) -> list[Record]:
         if not folder.is_dir():

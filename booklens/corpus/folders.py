@@ -1,54 +1,69 @@
 """A corpus without a manifest: every book file under a folder."""
 
-import os
 from collections import Counter
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Sequence
 from pathlib import Path
 
 from booklens.corpus.record import Record, plain_id, plain_name
 from booklens.errors import CorpusError, counted
-from booklens.files import is_our_page
-from booklens.reading.covers import covers_in
-from booklens.reading.source import Source, is_book
+from booklens.reading.covers import by_stem
+from booklens.reading.listing import listings
+from booklens.reading.source import Source
 
-DEFAULT_STORE = "booklens-store"
 _LABEL_FOLDERS = {"success": 1, "failure": 0, "unlabelled": None, "unlabeled": None}
-_LEFT_BY_PROGRAMS = (".", "~$", "__MACOSX", DEFAULT_STORE)
+# Corpora from before these were read may keep such an original for each book's text.
+_ORIGINALS = (".odt", ".rtf", ".xml", ".tei")
+
+Skipped = dict[Path, str]
+"""Files that may be books and are not read, with why and what to do."""
 
 
-def book_files(root: Path) -> Iterator[Source]:
+def book_files(root: Path) -> tuple[list[Source], Skipped]:
     """Every book under a folder. A store may be there too: its files have no book's suffix."""
-    for folder, subfolders, names in os.walk(root):
-        subfolders[:] = sorted(s for s in subfolders if not s.startswith(_LEFT_BY_PROGRAMS))
-        covers = covers_in(Path(folder))
-        for path in (Path(folder, name) for name in sorted(names)):
-            if (
-                is_book(path)
-                and not path.name.startswith(_LEFT_BY_PROGRAMS)
-                and not _is_no_book(path)
-            ):
-                yield Source(path, covers.get(path.stem))
+    texts, covers, skipped = [], [], Skipped()
+    for listing in listings(root):
+        pictures = by_stem(listing.pictures)
+        texts += [Source(path, pictures.get(path.stem)) for path in listing.texts]
+        taken = {path.stem for path in [*listing.texts, *listing.unread]}
+        covers += [Source(pictures[stem], pictures[stem]) for stem in sorted({*pictures} - taken)]
+        skipped |= listing.unread
+    if _are_filed(root, covers) and not _are_filed(root, texts):
+        return [*texts, *covers], skipped
+    return covers if not texts and len(covers) > len(skipped) else texts, skipped
 
 
-def _is_no_book(path: Path) -> bool:
-    """The folder's own read-me, or a page that booklens wrote."""
-    return path.stem.lower() == "readme" or is_our_page(path)
+def _are_filed(root: Path, sources: Sequence[Source]) -> bool:
+    """Whether any lies in a label's folder."""
+    return any(_label_place(_folders(root, source)) is not None for source in sources)
 
 
-def read_folder(root: Path) -> list[Record]:
+def read_folder(root: Path) -> tuple[list[Record], Skipped]:
     """The books under `root`. `<genre>/<success|failure>/<file>` gives genres and labels."""
     records: dict[str, Record] = {}
     clashes = []
-    for source in book_files(root):
-        genre, label = _filed_under(source.path.relative_to(root).parent.parts)
-        record = Record(plain_id(source.path.stem), source, genre, label=label)
-        if (first := records.setdefault(record.id, record)) is not record:
-            clashes.append(f"{record.id!r}: {first.source.path} and {source.path}")
+    sources, skipped = book_files(root)
+    for source in sorted(sources, key=_is_original):
+        genre, label = _filed_under(_folders(root, source))
+        record = Record(plain_id(source.name), source, genre, label=label)
+        if (first := records.setdefault(record.id, record).source) is source:
+            continue
+        if _is_original(source) and not _is_original(first):
+            skipped[source.path] = f"{source.path} has the id of {first.path}, which is read."
+        else:
+            clashes.append(f"{record.id!r}: {first.path} and {source.path}")
     if clashes:
         remedy = f"Books under {root} share an id. Rename them, or list the books in a books.csv:"
         raise CorpusError("\n  ".join([remedy, *clashes]))
     _check_no_stray_folder(root, records.values())
-    return list(records.values())
+    return list(records.values()), skipped
+
+
+def _is_original(source: Source) -> bool:
+    return source.path.suffix.lower() in _ORIGINALS
+
+
+def _folders(root: Path, source: Source) -> tuple[str, ...]:
+    return source.path.relative_to(root).parent.parts
 
 
 def _label_place(folders: tuple[str, ...]) -> int | None:
@@ -68,7 +83,7 @@ def _check_no_stray_folder(root: Path, records: Collection[Record]) -> None:
     """Refuse other folders beside `success`: they may hold failures or unlabelled books."""
     labelling, unfiled = set(), []
     for record in records:
-        folders = record.source.path.relative_to(root).parent.parts
+        folders = _folders(root, record.source)
         if (at := _label_place(folders)) is None:
             unfiled.append(folders)
         elif record.label is not None:

@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from booklens.corpus.cells import cell_of
-from booklens.corpus.sheets import Sheet, file_in
+from booklens.corpus.sheets import Exists, Sheet, file_in
 from booklens.errors import UsageError
 
 if TYPE_CHECKING:
@@ -16,11 +16,11 @@ if TYPE_CHECKING:
 class _FrameSheet(Sheet):
     may_hold_texts = True
 
-    def file(self, cell: str) -> Path | None:
+    def _found(self, cell: str, exists: Exists) -> Path | None:
         """A path may also start with the folder itself, as those of `Corpus.to_frame` do."""
-        if path := super().file(cell):
+        if path := super()._found(cell, exists):
             return path
-        path = file_in(Path(), cell)
+        path = file_in(Path(), cell, exists)
         return path if path and any(map(self.folder.samefile, path.parents)) else None
 
     def column_option(self, role: str) -> str:

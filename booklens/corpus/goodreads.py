@@ -102,7 +102,7 @@ def _lay_out(files: dict[str, Path], folder: Path) -> None:
 
 
 def _rows(path: Path, key: str) -> list[dict[str, str]]:
-    sheet = read_sheet(path, key)
+    sheet = read_sheet(path, [key])
     header = list(map(plain_name, sheet.header))
     blank = dict.fromkeys(header, "")
     return [blank | dict(zip(header, row, strict=False)) for row in sheet.rows.values()]

@@ -28,7 +28,7 @@ def links_of(
     records: Sequence[Record], surveys: Sequence[Survey], column: str | None = None
 ) -> BookLinks:
     return BookLinks(
-        [author_keys(survey.author) for survey in surveys],
+        [author_keys(r.source.author or s.author) for r, s in zip(records, surveys, strict=True)],
         [survey.sketch for survey in surveys],
         categories_in(records, column) if column else (),
     )

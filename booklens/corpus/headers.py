@@ -151,7 +151,8 @@ def _fits(sheet: Sheet, ours: str, header: str, cells: Cells) -> bool:
     if ours in ("title", "author", "genre"):
         return _are_words(cells)
     tests: dict[str, Callable[[str], object]] = {
-        **dict.fromkeys(("path", "cover"), sheet.file),
+        "path": sheet.book,
+        "cover": sheet.file,
         **dict.fromkeys(("raters", "fold"), Numeral.of),
         "rating": lambda cell: (n := Numeral.of(cell)) and 1 <= n.as_decimal <= 5,
         "label": lambda cell: label_of(cell) is not None,

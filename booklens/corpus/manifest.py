@@ -19,7 +19,7 @@ from booklens.corpus.texts import TextSource
 from booklens.errors import CorpusError, some
 from booklens.progress import notes
 from booklens.reading.covers import covers_in
-from booklens.reading.source import Source
+from booklens.reading.source import Source, default_cover
 
 Parsed = TypeVar("Parsed")
 
@@ -32,7 +32,8 @@ _ROUNDED = re.compile(r"\d([.,]\d+)?E\+\d+", re.IGNORECASE)
 
 def read_manifest(path: Path, headers: Mapping[str, str]) -> list[Record]:
     """The books of a manifest, in its order. `headers` says what it calls our columns."""
-    return records_of(read_sheet(path, headers.get("path") or "path", ROLE_OF_SYNONYM), headers)
+    keys = [headers["path"]] if headers.get("path") else ["path", headers.get("cover") or "cover"]
+    return records_of(read_sheet(path, keys, ROLE_OF_SYNONYM), headers)
 
 
 def records_of(sheet: Sheet, headers: Mapping[str, str]) -> list[Record]:
@@ -40,10 +41,10 @@ def records_of(sheet: Sheet, headers: Mapping[str, str]) -> list[Record]:
     if not sheet.rows:
         return []
     columns = named_columns(sheet, headers)
-    if "path" not in columns.cells and not (sheet.may_hold_texts and "text" in columns.cells):
+    if not _key_column(sheet, columns):
         raise CorpusError(
             f"There is no column of book files in {sheet.name}. Name it 'path', or say which it "
-            f"is with {sheet.column_option('path')}."
+            f"is with {sheet.column_option('path')}. Covers alone go in a column 'cover'."
         )
     columns = replace(columns, cells={**columns.cells, **_whole_numbers(sheet, columns)})
     reader = _RowReader(sheet, columns)
@@ -56,6 +57,12 @@ def records_of(sheet: Sheet, headers: Mapping[str, str]) -> list[Record]:
         shown = faults[:_MOST_FAULTS_SHOWN] + ([f"and {hidden} more"] if hidden > 0 else [])
         raise CorpusError("\n  ".join([f"Mend these rows of {sheet.name}:", *shown]))
     return records if headers.get("split") == "" else _with_is_test(sheet, records)
+
+
+def _key_column(sheet: Sheet, columns: Columns) -> str:
+    """The one that gives the books, or ""."""
+    keys = ("path", "text", "cover") if sheet.may_hold_texts else ("path", "cover")
+    return next((key for key in keys if key in columns.cells), "")
 
 
 def _with_is_test(sheet: Sheet, records: list[Record]) -> list[Record]:
@@ -100,7 +107,7 @@ class _RowReader:
     """Parses rows, and collects their faults."""
 
     def __init__(self, sheet: Sheet, columns: Columns) -> None:
-        self._sheet = sheet
+        self._sheet, self._key = sheet, _key_column(sheet, columns)
         self._ratings = columns.numbers("rating") if "rating" in columns.cells else {}
         self._covers_in = cache(covers_in)
         self._first_with_id: dict[str, str] = {}
@@ -111,14 +118,7 @@ class _RowReader:
         self._row, self._cells = row, cells
         if is_too_long:
             self._fault("it has more cells than the header. Put quotes around a cell with a comma")
-        if not cells[key := "path" if "path" in cells else "text"]:
-            self._fault(f"it has no {key}")
-        elif key == "text" and self._sheet.file(cells[key]):
-            self._fault("its text is a file's name. Call the column 'path'")
-        path = self._file("path")
-        cover = self._file("cover")
-        if path and not cover:
-            cover = self._covers_in(path.parent).get(path.stem)
+        source = self._source()
         rating = self._parsed("rating", self._rating, "a number from 1 to 5")
         label = self._parsed("label", label_of, "1/0, yes/no, true/false, success/failure")
         if label is None and rating is not None:
@@ -126,20 +126,31 @@ class _RowReader:
         self._cell("fold")
         title = "" if spreadsheet_error(title := cells.get("title", "")) else title
         author = "" if is_blank(author := self._cell("author")) else author
-        about = cover, " ".join(title.split()), " ".join(author.split())
-        if key == "text":
-            source: Source = TextSource(Path(os.devnull), *about, cells[key])
-        else:
-            source = Source(path or Path(), *about)
+        name = source.name if source.path.name else ""  # a faulty row has none
         return Record(
-            id=self._unique_id(row if key == "text" else source.path.stem),
-            source=source,
+            id=self._unique_id(row if self._key == "text" else name),
+            source=replace(source, title=" ".join(title.split()), author=" ".join(author.split())),
             genre="" if is_blank(genre := self._cell("genre")) else plain_name(genre),
             rating=rating,
             label=label,
             split=self._parsed("split", split_of, "train, val or test") or "",
             columns=cells,
         )
+
+    def _source(self) -> Source:
+        """The row's files. With a cover, it may lack a text."""
+        key, cell = self._key, self._cells[self._key]
+        may_lack_text = not is_blank(self._cells.get("cover", ""))
+        if not may_lack_text and (is_blank(cell) if key == "cover" else not cell):
+            self._fault(f"it has no {key}")
+        elif key == "text" and self._sheet.file(cell):
+            self._fault("its text is a file's name. Call the column 'path'")
+        path, cover = self._file("path", may_lack_text), self._file("cover", may_be_blank=True)
+        if path:
+            return Source(path, cover or default_cover(path, self._covers_in(path.parent)))
+        if key == "text" and cell:
+            return TextSource(Path(os.devnull), cover, text=cell)
+        return Source(cover or Path(), cover)
 
     def faults(self) -> list[str]:
         """A line for each fault. Those that many cells of a column share come first, once each."""
@@ -200,11 +211,11 @@ class _RowReader:
         rating = self._ratings.get(text, 0)
         return rating if 1 <= rating <= 5 else None
 
-    def _file(self, column: str) -> Path | None:
+    def _file(self, column: str, may_be_blank: bool) -> Path | None:
         if not (text := self._cell(column)):
             return None
-        path = self._sheet.file(text)
-        if not path and (column == "path" or not is_blank(text)):
+        path = self._sheet.book(text) if column == "path" else self._sheet.file(text)
+        if not path and not (may_be_blank and is_blank(text)):
             self._fault(f"there is no file {text!r}")
         return path
 
@@ -213,7 +224,7 @@ class _RowReader:
         if book_id != default and _ROUNDED.fullmatch(book_id):
             self._wrong("id", "was rounded by a spreadsheet. Format the column as text")
             return book_id
-        file = self._cells.get("path")
+        file = self._cells.get("path") or self._cells.get("cover")
         here = f"row {self._row} ({file})" if file else f"row {self._row}"
         if book_id and (first := self._first_with_id.setdefault(book_id, here)) != here:
             self._fault(f"{file or 'it'} has the id {book_id!r}, as {first} does")

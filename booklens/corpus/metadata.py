@@ -14,7 +14,7 @@ from booklens.progress import notes
 TypedColumns = dict[str, list[object]]
 
 _ALWAYS: dict[str, Callable[[Record], object]] = {
-    "path": lambda record: str(record.source.path),
+    "path": lambda record: str(record.source.path) if record.source.has(["text"]) else None,
     "title": lambda record: record.source.title,
     "author": lambda record: record.source.author,
     "genre": lambda record: record.genre,
@@ -33,6 +33,8 @@ def metadata_of(records: Sequence[Record], wanted: Iterable[str]) -> TypedColumn
     """Columns by name, with None for a blank. "all" is ours, and then the manifest's others."""
     manifest = Columns.of(records) if records else Columns({})
     headers = {plain_name(name): name for name in _ALWAYS}
+    if not all(record.source.has(["text"]) for record in records):
+        headers["cover"] = "cover"
     for name in manifest.cells:
         headers.setdefault(name, name if name in ROLES else manifest.spellings.get(name, name))
     left_out = ("path", "text") if has_texts(records) else ()
@@ -50,7 +52,7 @@ def metadata_of(records: Sequence[Record], wanted: Iterable[str]) -> TypedColumn
 
 def has_texts(records: Sequence[Record]) -> bool:
     """Whether the books came as a column of texts, in place of paths."""
-    return any(isinstance(record.source, TextSource) for record in records[:1])
+    return any(isinstance(record.source, TextSource) for record in records)
 
 
 def _role(manifest: Columns, name: str) -> str:

@@ -6,7 +6,7 @@ import csv
 import io
 import os
 import re
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from itertools import islice
@@ -17,8 +17,12 @@ from booklens.corpus.cells import Uncomputed
 from booklens.corpus.record import plain_name
 from booklens.corpus.workbooks import read_workbook
 from booklens.errors import CorpusError
+from booklens.reading.covers import is_picture
 from booklens.reading.plain import read_plain
-from booklens.reading.source import is_book
+from booklens.reading.readers import is_book
+
+Grid = Iterable[list[str]]
+Exists = Callable[[Path], bool]  # from os.path, since a Path's own tests raise on some names
 
 _ROWS_ABOVE_HEADER = 20
 
@@ -46,7 +50,14 @@ class Sheet:
 
     def file(self, cell: str) -> Path | None:
         """The file that a cell names, if there is one."""
-        return file_in(self.folder, cell)
+        return self._found(cell, os.path.isfile)
+
+    def book(self, cell: str) -> Path | None:
+        """The file or the folder of chapters that a cell names, if there is one."""
+        return self._found(cell, _is_file_or_folder) if cell.strip("./\\") else None
+
+    def _found(self, cell: str, exists: Exists) -> Path | None:
+        return file_in(self.folder, cell, exists)
 
     def column_option(self, role: str) -> str:
         """How a user says which column has this role."""
@@ -58,19 +69,40 @@ def header_key(header: str) -> str:
     return re.sub(r"\W", "", plain_name(header))
 
 
-def file_in(folder: Path, cell: str) -> Path | None:
+def _is_file_or_folder(path: Path) -> bool:
+    return os.path.isfile(path) or os.path.isdir(path)  # noqa: PTH112, PTH113
+
+
+def file_in(folder: Path, cell: str, exists: Exists = os.path.isfile) -> Path | None:
     path = folder / cell.replace("\\", "/")
-    return path if os.path.isfile(path) else None  # noqa: PTH113 - is_file raises on some names
+    return path if exists(path) else None
 
 
-def read_sheet(path: Path, key: str, synonyms: Mapping[str, str] | None = None) -> Sheet:
-    """The table whose header has the column `key`, under any title rows.
+def read_sheet(path: Path, keys: Sequence[str], synonyms: Mapping[str, str] | None = None) -> Sheet:
+    """The table whose header has the first of the columns `keys` that any has, under title rows.
 
     `synonyms` gives the column that a header stands for, by its `header_key`.
     """
     if not path.stat().st_size:
-        raise CorpusError(f"{path} is empty. It needs a header with a column named {key!r}.")
-    grids, synonyms = _grids(path), synonyms or {}
+        raise CorpusError(f"{path} is empty. It needs a header with a column named {keys[0]!r}.")
+    grids = _grids(path)
+    found = (_header_with(key, grids, synonyms or {}) for key in keys)
+    if not (best := next(filter(None, found), None)):
+        list(grids[0] if grids else ())  # an open quote may have swallowed the header
+        raise CorpusError(
+            f"{path} has no column named {keys[0]!r}. Name the column of book files 'path', "
+            "or say which it is with --column path=HEADER. Covers alone go in a column 'cover'."
+        )
+    grid, at, place = best
+    (_, header), *rows = islice(enumerate(grid, start=1), at, None)
+    filled = {str(number): row for number, row in rows if _is_filled(row, place)}
+    return Sheet(str(path), path.parent, header, filled)
+
+
+def _header_with(
+    key: str, grids: Sequence[Grid], synonyms: Mapping[str, str]
+) -> tuple[Grid, int, int] | None:
+    """The likeliest table, its header's row, and the key's place in that."""
     candidates = []
     for grid in grids:
         headers = []
@@ -83,17 +115,8 @@ def read_sheet(path: Path, key: str, synonyms: Mapping[str, str] | None = None) 
                 headers.append((known, sum(map(bool, row)), -at, any(is_key), place))
         if headers:
             _, width, negative_at, is_exact, place = max(headers)
-            candidates.append(((is_exact, width, negative_at), -negative_at, place, grid))
-    if not candidates:
-        list(grids[0] if grids else ())  # an open quote may have swallowed the header
-        raise CorpusError(
-            f"{path} has no column named {key!r}. Name the column of book files 'path', "
-            "or say which it is with --column path=HEADER."
-        )
-    _, at, place, grid = max(candidates, key=lambda candidate: candidate[0])
-    (_, header), *rows = islice(enumerate(grid, start=1), at, None)
-    filled = {str(number): row for number, row in rows if _is_filled(row, place)}
-    return Sheet(str(path), path.parent, header, filled)
+            candidates.append(((is_exact, width, negative_at), (grid, -negative_at, place)))
+    return max(candidates, key=lambda candidate: candidate[0])[1] if candidates else None
 
 
 def _is_filled(row: list[str], key_place: int) -> bool:
@@ -102,7 +125,7 @@ def _is_filled(row: list[str], key_place: int) -> bool:
     return any(typed) or any(row[key_place : key_place + 1])
 
 
-def _grids(path: Path) -> list[Iterable[list[str]]]:
+def _grids(path: Path) -> list[Grid]:
     """The candidate tables: a workbook's sheets, or the text split at each delimiter."""
     if path.suffix.lower() == ".xlsx":
         return list(read_workbook(path))
@@ -110,7 +133,7 @@ def _grids(path: Path) -> list[Iterable[list[str]]]:
     return [_Delimited(path, lines, delimiter) for delimiter in ",;\t|"]
 
 
-def _first_rows(grid: Iterable[list[str]]) -> list[list[str]]:
+def _first_rows(grid: Grid) -> list[list[str]]:
     rows: list[list[str]] = []
     with suppress(CorpusError):  # under a wrong delimiter, balanced quotes can seem open
         rows.extend(islice(grid, _ROWS_ABOVE_HEADER))
@@ -162,8 +185,9 @@ class _Delimited:
         return sum(any(map(self._is_book, cells)) for cells in rows) > 1
 
     def _is_book(self, cell: str) -> bool:
-        path = file_in(self.path.parent, cell.strip().strip('"'))
-        return path is not None and (is_book(path) or not path.suffix)
+        name = cell.strip().strip('"')
+        path = file_in(self.path.parent, name, _is_file_or_folder) if name.strip("./\\") else None
+        return path is not None and (is_book(path) or is_picture(path) or not path.suffix)
 
     def _open_quote(self, start: int, effect: str) -> CorpusError:
         return CorpusError(

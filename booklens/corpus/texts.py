@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, field
 from functools import cached_property
+from pathlib import Path
 from typing import Any
 
 from booklens.files import digest
@@ -19,6 +20,14 @@ class TextSource(Source):
 
     def open(self) -> Book:
         return _TextBook(self)
+
+    @property
+    def files(self) -> list[Path]:
+        return []
+
+    @property
+    def size(self) -> int:
+        return len(self.text.encode(errors="surrogatepass"))
 
     @cached_property
     def digests(self) -> dict[Part, str]:

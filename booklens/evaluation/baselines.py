@@ -26,7 +26,8 @@ def baselines(train: Dataset, test: Dataset, controls: Sequence[str] = ()) -> di
     if any(authors[: len(train)]):
         name = "author and genre" if has_genres else "author"
         found[name] = target.decoded(_group_means(authors, encoded, means))
-    columns = {"length": [_ranks(np.array([*train.lengths, *test.lengths]), len(train))]}
+    lengths = np.array([length or np.nan for length in [*train.lengths, *test.lengths]])
+    columns = {"length": [_ranks(lengths, len(train))]} if any(train.lengths) else {}
     columns |= {name: [_control(books, name, len(train))] for name in controls}
     columns["all together"] = [
         _one_hot(genres),

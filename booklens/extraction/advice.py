@@ -6,9 +6,9 @@ from dataclasses import dataclass
 from typing import Any
 
 from booklens.corpus.corpus import Corpus
-from booklens.corpus.folders import DEFAULT_STORE
 from booklens.extraction.recipe import Recipe
 from booklens.plugin.registry import registry
+from booklens.reading.listing import DEFAULT_STORE
 from booklens.store.store import Store
 
 

@@ -31,8 +31,12 @@ class Checkup:
     Attributes:
         books: the number of books.
         unreadable, broken_covers: the books whose text or cover cannot be read, and why.
-        without_cover, not_english: the books that have no cover, and those in another language.
-        duplicates: groups of books with identical text.
+        skipped: by path, the folder's files that may be books and are not read, and what to do.
+        without_cover, without_text: the books that have no cover, and those that have only that.
+        not_english: the books in another language.
+        left_out: by book, the `name`, `place` and `words` of each part that is not its story.
+        story_words: by book, the size of what is kept, counted as those parts are.
+        duplicates: groups of books with identical text or, if they have none, identical covers.
         overlaps: near-duplicates, as pairs of `books` with the `share` of the shorter in common.
         authors: the number of distinct authors (`named`), and of `books_without` one.
         counts: by genre, how many books are liked, not liked, unlabelled, and test books.
@@ -57,6 +61,10 @@ class Checkup:
     max_sentences: dict[str, int] = field(default_factory=dict)
     orphans: list[str] = field(default_factory=list)
     class_names: list[str] = field(default_factory=list)
+    skipped: dict[str, str] = field(default_factory=dict)
+    without_text: list[str] = field(default_factory=list)
+    left_out: dict[str, list[dict[str, Any]]] = field(default_factory=dict)
+    story_words: dict[str, int] = field(default_factory=dict)
 
     @property
     def is_sound(self) -> bool:
@@ -65,7 +73,7 @@ class Checkup:
 
 
 def check_corpus(corpus: Corpus, store: Store) -> Checkup:
-    checkup = Checkup(len(corpus))
+    checkup = Checkup(len(corpus), skipped={str(p): why for p, why in corpus.skipped.items()})
     by_text: dict[str, list[str]] = defaultdict(list)
     recipes: dict[str, Counter[str]] = defaultdict(Counter)
     fingerprints: dict[str, dict[str, str]] = defaultdict(dict)  # by modality, then by book
@@ -122,12 +130,18 @@ def _check_files(record: Record, book: Book, checkup: Checkup) -> str | None:
             checkup.without_cover.append(record.id)
     except ReadError as error:
         checkup.broken_covers[record.id] = str(error)
+    if not record.source.has(["text"]):
+        checkup.without_text.append(record.id)
+        return None if record.id in checkup.broken_covers else record.source.digests["cover"]
     try:
         if is_not_english(book):
             checkup.not_english.append(record.id)
     except ReadError as error:
         checkup.unreadable[record.id] = str(error)
         return None
+    checkup.story_words[record.id] = len(book.text.split())
+    if parts := [{"name": p.name, "place": p.place, "words": p.word_count} for p in book.left_out]:
+        checkup.left_out[record.id] = parts
     return digest(book.text.encode())
 
 

@@ -35,7 +35,8 @@ def load_dataset(corpus: Corpus, stored: StoredInputs, target: Target) -> Datase
     books = [replace(record, drawn=tests) for record in records], target.read(records)
     about = target, stored.inputs, stored.recipes, grouping
     data = Dataset(*about, values, *books, genres, sides, links, lengths, digests)
-    readable = np.flatnonzero([record.id not in features.unreadable for record in records])
+    unusable = features.unreadable | _without_inputs(data)
+    readable = np.flatnonzero([record.id not in unusable for record in records])
     data = _without_copies(data.take(readable))
     note_ratings_left_out(data.ids, data.observed.labels, data.observed.ratings)
     # An author's books are not independent, however they are split, unless the author is asked.
@@ -50,6 +51,20 @@ def grouping_of(corpus: Corpus, column: str) -> Grouping:
     return replace(grouping, authors=grouping.authors and not is_author)
 
 
+def _without_inputs(data: Dataset) -> set[str]:
+    """The books that have no text, and no value from their cover either."""
+    ids = [
+        record.id
+        for at, record in enumerate(data.records)
+        if not record.source.has(["text"])
+        and all(column[at] is None for column in data.values.values())
+    ]
+    if ids:
+        lack = f"with no text, and no value of {', '.join(data.values)}"
+        notes.warning(f"Leaving out {counted(len(ids), 'book')} {lack}: {some(ids)}.")
+    return set(ids)
+
+
 def _without_copies(data: Dataset) -> Dataset:
     """Keep one book of each text, a test book if there is one: a copy would score itself."""
     first: dict[str, int] = {}
@@ -57,7 +72,8 @@ def _without_copies(data: Dataset) -> Dataset:
         first.setdefault(data.digests[at], at)
     ids, kept = data.ids, map(first.__getitem__, data.digests)
     if copies := [f"{ids[at]} (as {ids[own]})" for at, own in enumerate(kept) if own != at]:
-        notes.warning(f"Leaving out {counted(len(copies), 'duplicate text')}: {some(copies)}.")
+        kind = "duplicate text" if any(data.lengths) else "duplicate cover"
+        notes.warning(f"Leaving out {counted(len(copies), kind)}: {some(copies)}.")
     return data.take(np.array(sorted(first.values()), int))
 
 

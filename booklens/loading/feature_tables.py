@@ -14,7 +14,7 @@ from booklens.extraction.feature_table import FeatureTable
 from booklens.extraction.lazy_books import LazyBooks
 from booklens.extraction.tabulating import tabulated
 from booklens.loading.names import Names
-from booklens.loading.options import Options, modalities_to_extract
+from booklens.loading.options import Options, check_can_read, modalities_to_extract
 from booklens.loading.stored_inputs import stored_inputs
 from booklens.plugin.features import Feature, Vector
 from booklens.plugin.registry import registry
@@ -30,11 +30,21 @@ def extracted_table(
     _check_top(top)
     if is_default := plugins is None:
         plugins = [name for name in registry().modalities.offers if _may_be_plain_vector(name)]
-    modalities, opened = modalities_to_extract(plugins, options), _lazy_books(books)
+    modalities, corpus = modalities_to_extract(plugins, options), _as_corpus(books)
+    if corpus:
+        check_can_read(modalities, corpus)
+        opened = LazyBooks.of_sources({record.id: record.source for record in corpus})
+    else:
+        is_one = isinstance(books, str | Path | Book | Source)
+        opened = in_memory.lazy_books([books] if is_one else books)
+
+    def is_wanted(row: int, name: str) -> bool:
+        return not corpus or corpus.records[row].source.has(modalities[name].reads)
+
     extractors = in_memory.extractors_of(*in_memory.prepared(modalities, opened))
     blocks = {
         name: tabulated(values, opened, extractors[name], top)
-        for name, values in in_memory.values_of(extractors, opened).items()
+        for name, values in in_memory.values_of(extractors, opened, is_wanted).items()
         if not is_default or _are_vectors(values)
     }
     table = FeatureTable(opened.ids, blocks)
@@ -69,13 +79,11 @@ def _check_top(top: int | None) -> None:
         raise UsageError(f"top must be at least 1, not {top}.")
 
 
-def _lazy_books(books: Any) -> LazyBooks:
+def _as_corpus(books: Any) -> Corpus | None:
     is_folder = isinstance(books, str | Path) and books and os.path.isdir(books)  # noqa: PTH112 - it may be a text
-    if not isinstance(books, Corpus) and (is_folder or hasattr(books, "columns")):
-        books = Corpus(books)
     if isinstance(books, Corpus):
-        return LazyBooks.of_sources({record.id: record.source for record in books})
-    return in_memory.lazy_books([books] if isinstance(books, str | Path | Book | Source) else books)
+        return books
+    return Corpus(books) if is_folder or hasattr(books, "columns") else None
 
 
 def _may_be_plain_vector(name: str) -> bool:

@@ -11,7 +11,7 @@ from pathlib import Path
 from typing import TypeAlias
 
 from booklens.corpus.corpus import Corpus
-from booklens.errors import UsageError, unknown
+from booklens.errors import UsageError, some, unknown
 from booklens.fusion.encoding import DEFAULT_ENCODERS
 from booklens.loading.names import Names, inputs_named, modalities_named
 from booklens.plugin.encoder import Encoder
@@ -151,5 +151,21 @@ def modalities_to_extract(
 ) -> dict[str, Modality]:
     """By their names in the store, with their options set."""
     router, chosen = OptionRouter(options, corpus), modalities_named(plugins)
+    if corpus:
+        check_can_read(chosen, corpus)
     router.check_names(chosen)
     return {name: router.route(name, each, encodes=False)[0] for name, each in chosen.items()}
+
+
+def check_can_read(chosen: Mapping[str, Modality], corpus: Corpus) -> None:
+    """Modalities of covers download large weights, so none is chosen unasked."""
+    if any(record.source.has(["text"]) for record in corpus):
+        return
+    if all(set(each.reads) == {"text"} for each in chosen.values()):
+        installed = registry().modalities
+        able = [name for name in installed.offers if "cover" in installed[name].reads]
+        raise UsageError(
+            f"These books have covers and no texts, so there is nothing for {some(chosen)} to "
+            f"read. Choose with --plugins from the modalities of covers: {', '.join(able)}. "
+            "If a column does name their texts, give it with --column path=HEADER."
+        )

@@ -36,7 +36,7 @@ class LengthBaseline:
     def learned(
         cls, encoded: Mapping[str, Input], lengths: Sequence[int], textual: Sequence[str]
     ) -> "LengthBaseline":
-        logs = np.log(np.maximum(lengths, 1))
+        logs = np.log([length for length in lengths if length] or [1])  # 0 is a book with no text
         about = [logs.mean(), max(logs.std(), 0.1), logs.min(), logs.max()]
         terms = _terms(about, lengths)
         baseline = cls(about, terms.mean(0).tolist(), {}, {})

@@ -33,7 +33,7 @@ class EncodedBatch:
 
     Attributes:
         encoded: by modality.
-        lengths: of what the model reads of each book, in characters.
+        lengths: of what the model reads of each book, in characters; 0 if it reads no text.
         faults: by row, why there can be no prediction for a book.
         coordinates: of whole books in the model's PCA index, if it has one.
     """
@@ -95,8 +95,9 @@ class Model(Displayed, Pipeline):
     ) -> EncodedBatch:
         """Extract and encode books. Without their files, they are passages, and are not checked."""
         faults = {}
+        read = [at for at in range(len(books)) if not sources or sources[at].has(["text"])]
         if sources and self.reads_text:
-            faults = {at: why for at, book in enumerate(books) if (why := self._fault(book))}
+            faults = {at: why for at in read if (why := self._fault(books[at]))}
 
         def is_wanted(at: int, name: str) -> bool:
             recipe = self.recipes[name]
@@ -109,10 +110,9 @@ class Model(Displayed, Pipeline):
             if all(column[at] is None for column in values.values()):
                 faults.setdefault(at, f"It has none of what the model reads: {', '.join(values)}.")
         limit = longest_limit(self.recipes.values())
-        lengths = [
-            len(limited(book, limit).text) if self.reads_text and at not in faults else 1
-            for at, book in enumerate(books)
-        ]
+        lengths = [0] * len(books)
+        for at in (at for at in read if self.reads_text and at not in faults):
+            lengths[at] = len(limited(books[at], limit).text)
         encoded = self.encoding.encoded(values)
         coordinates = (
             self.profile.coordinates(encoded, lengths) if sources and self.profile else None

@@ -98,20 +98,26 @@ class TrainingStatistics:
         reads_text: bool,
     ) -> list[list[str]]:
         """For each book, whether it is an outlier, or seems to be a training book."""
-        baseline, logs = self.length_baseline, np.log(lengths)
+        baseline, logs = self.length_baseline, np.log(np.maximum(lengths, 1))
+        is_read = np.array(lengths) > 0
         far = [
             baseline.distances(n, each, lengths) > baseline.far[n] for n, each in encoded.items()
         ]
         tests = {
             "It is far from all the books": np.any(far, 0),
-            "It is shorter than any book": reads_text & (logs < baseline.log_lengths[2] - 0.1),
-            "It is longer than any book": reads_text & (logs > baseline.log_lengths[3] + 0.1),
+            "It is shorter than any book": is_read & (logs < baseline.log_lengths[2] - 0.1),
+            "It is longer than any book": is_read & (logs > baseline.log_lengths[3] + 0.1),
         }
         found = []
         for at, similarity in enumerate(self.pca_index.similarity(coordinates)):
             own = [f"{what} that the model was trained on." for what in tests if tests[what][at]]
+            if reads_text and not is_read[at]:
+                own.append("It has no text, so it is judged by its cover alone.")
             nearest = self.books[similarity.argmax()]
-            is_same = similarity.max() > _SAME_BOOK and abs(nearest.length / lengths[at] - 1) < 0.1
+            is_same = (
+                similarity.max() > _SAME_BOOK
+                and abs(nearest.length - lengths[at]) < 0.1 * lengths[at]
+            )
             if is_same and self.pca_index.tells_books_apart:
                 own.append(
                     f"It is very like “{nearest.title}”, which the model was trained on. "

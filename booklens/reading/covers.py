@@ -3,8 +3,9 @@
 from __future__ import annotations
 
 import os
+import re
 import warnings
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from pathlib import Path
 from typing import IO, TYPE_CHECKING, Any
 
@@ -18,17 +19,37 @@ if TYPE_CHECKING:
     from PIL.Image import Image
 
 COVER_SUFFIXES = (".jpg", ".jpeg", ".png", ".webp", ".gif", ".bmp", ".tif", ".tiff")
+_FRONT_COVER = re.compile(
+    r"(?!.*back[ _-]?cover|.*cover[ _-]?back).*(?<!dis)(?<!re)cover|front$", re.I
+)
 _FORMATS = ("JPEG", "PNG", "WEBP", "GIF", "BMP", "TIFF")
 _BITS_A_SAMPLE, _PHOTOMETRIC, _SAMPLE_FORMAT = 258, 262, 339  # TIFF's tags
 _WHITE_IS_ZERO = 0
 _OVEREXPOSURE = 16  # a floating-point picture's highlights may be this many times white
 
 
+def is_picture(path: Path) -> bool:
+    return path.suffix.lower() in COVER_SUFFIXES
+
+
 def covers_in(folder: Path) -> dict[str, Path]:
     """The pictures in a folder, by file stem."""
     names = os.listdir(folder)  # noqa: PTH208 - a Path for each of 10,000 files is slow
-    pictures = (folder / name for name in names if name.lower().endswith(COVER_SUFFIXES))
+    return by_stem(folder / name for name in names if name.lower().endswith(COVER_SUFFIXES))
+
+
+def by_stem(pictures: Iterable[Path]) -> dict[str, Path]:
     return {path.stem: path for path in sorted(pictures, reverse=True)}
+
+
+def cover_inside(folder: Path, name: str) -> Path | None:
+    """The picture in a book's folder that is named like the book or a cover. A map is none."""
+    try:
+        pictures = covers_in(folder)
+    except OSError:
+        return None  # reading its text will say why
+    named = (stem for stem in pictures if stem == name or _FRONT_COVER.match(stem))
+    return pictures.get(min(named, key=lambda stem: (len(stem), stem), default=""))
 
 
 def version_for(path: Path) -> str:

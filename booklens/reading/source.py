@@ -1,52 +1,25 @@
 """A book's files, before they are read."""
 
 import io
-from collections.abc import Iterable, Iterator
-from contextlib import contextmanager, suppress
+import os
+from collections.abc import Iterable, Mapping
+from contextlib import suppress
 from dataclasses import dataclass
-from functools import cache, cached_property
+from functools import cached_property
 from pathlib import Path
 from typing import Any
 
-from booklens.errors import BooklensError, ReadError, UsageError, describe
-from booklens.files import file_digest
+from booklens.errors import ReadError, UsageError
+from booklens.files import file_digest, json_digest
 from booklens.plugin.modality import Part
-from booklens.plugin.reader import Reader
-from booklens.plugin.registry import registry
-from booklens.reading.covers import covers_in, read_cover, version_for
+from booklens.reading.chapter_folder import ChapterFolder
+from booklens.reading.covers import cover_inside, covers_in, is_picture, read_cover, version_for
 from booklens.reading.limits import MOST_UNPACKED_BYTES, check_size
+from booklens.reading.merging import merged_document
+from booklens.reading.readers import is_book as is_book
+from booklens.reading.readers import read_document, reader_for, reading
 from booklens.text.book import Book
 from booklens.text.document import Document
-
-
-@cache
-def _readers() -> dict[str, Reader]:
-    """By suffix. A plugin's reader takes the place of a built-in one."""
-    offers = [offer for offers in registry().readers.offers.values() for offer in offers]
-    offers.sort(key=lambda offer: offer[1].package != "booklens")
-    return {suffix: reader for reader, _ in offers for suffix in reader.suffixes}
-
-
-def is_book(path: Path) -> bool:
-    return path.suffix.lower() in _readers()
-
-
-def _reader_for(path: Path) -> Reader | None:
-    return _readers().get(path.suffix.lower() or ".txt")
-
-
-@contextmanager
-def _reading(path: Path) -> Iterator[Reader]:
-    if not (reader := _reader_for(path)):
-        formats = ", ".join(_readers())
-        raise ReadError(f"{path} is in no format that booklens reads. Save it as one of {formats}.")
-    try:
-        yield reader
-    except BooklensError:
-        raise
-    except Exception as error:  # parsers raise many kinds of error on a damaged file
-        cause = getattr(error, "strerror", None) or describe(error)
-        raise ReadError(f"Cannot read {path}: {cause}.") from error
 
 
 @dataclass(frozen=True)
@@ -54,7 +27,8 @@ class Source:
     """A book's files and metadata. It holds no label, so none can leak to a modality.
 
     Attributes:
-        path, cover: the book's file, and its cover's if that is a separate one.
+        path: the book's file, or its folder of chapters. For a book with no text, its cover.
+        cover: its cover's file, unless that is inside the book's.
         title, author: as the manifest gives them, or "".
     """
 
@@ -67,9 +41,31 @@ class Source:
         """The book. Its text and cover are read lazily, and one can fail without the other."""
         return _FileBook(self)
 
+    @cached_property
+    def _folder(self) -> ChapterFolder | None:
+        return ChapterFolder.of(self.path) if self.path.is_dir() else None
+
+    @property
+    def name(self) -> str:
+        """Its file's stem, or its folder's name."""
+        return _name_of(self.path)
+
+    @property
+    def files(self) -> list[Path]:
+        """Those that its text is read from, in order."""
+        if self._folder:
+            return [chapter.path for chapter in self._folder.chapters]
+        return [self.path] if self.has(["text"]) else []
+
+    @property
+    def size(self) -> int:
+        """The bytes of its text files, or 0 if it has none."""
+        return sum(file.stat().st_size for file in self.files if file.exists())
+
     def _embedded_cover(self) -> bytes | None:
-        with suppress(ReadError), _reading(self.path) as reader:  # reading the text will say why
-            return reader.cover(self.path)
+        if not self._folder:
+            with suppress(ReadError), reading(self.path) as reader:  # reading the text says why
+                return reader.cover(self.path)
         return None
 
     @cached_property
@@ -83,23 +79,20 @@ class Source:
             for part in parts
         )
 
-    @property
-    def size(self) -> int:
-        """The bytes of its text files, or 0 if it has none."""
-        return self.path.stat().st_size if self.has(["text"]) else 0
-
     @cached_property
     def digests(self) -> dict[Part, str]:
         """A digest of each part's content. Paths and dates do not count, so a corpus can move."""
-        own = _content_digest(self.path)
-        if reader := _reader_for(self.path):
-            own += f"/{reader.name}/{reader.version}"
+        own = _folder_digest(self._folder) if self._folder else _text_digest(self.path)
         return {
             "text": own,
             "cover": _content_digest(self.cover) + version_for(self.cover) if self.cover else own,
             "title": self.title or own,
             "author": self.author or own,
         }
+
+
+def _name_of(path: Path) -> str:
+    return Path(os.path.abspath(path)).name if path.is_dir() else path.stem  # noqa: PTH100 - a link keeps its name
 
 
 def _content_digest(path: Path) -> str:
@@ -110,6 +103,19 @@ def _content_digest(path: Path) -> str:
         return "unreadable"  # reading it will say why
 
 
+def _text_digest(path: Path) -> str:
+    reader = reader_for(path)
+    return _content_digest(path) + (f"/{reader.name}/{reader.version}" if reader else "")
+
+
+def _folder_digest(folder: ChapterFolder) -> str:
+    """The files' names count too, since they may be the chapters' titles."""
+    if folder.fault:
+        return "unreadable"
+    chapters = [[_text_digest(each.path), *each.titles] for each in folder.chapters]
+    return f"{json_digest(chapters)}/folder"
+
+
 class _FileBook(Book):
     """The manifest's title, author and cover override those in the file."""
 
@@ -118,9 +124,11 @@ class _FileBook(Book):
 
     @cached_property
     def _parsed(self) -> Document | ReadError:
+        source = self._source
+        if not source.has(["text"]):
+            return Document([])
         try:
-            with _reading(self._source.path) as reader:
-                return reader.read(self._source.path)
+            return merged_document(source._folder) if source._folder else read_document(source.path)
         except ReadError as error:
             return error  # cached, so that each modality does not retry
 
@@ -132,6 +140,10 @@ class _FileBook(Book):
 
     @cached_property
     def text(self) -> str:
+        if not self._source.has(["text"]):
+            raise ReadError(
+                f"{self._source.path} is a picture, and has no text. Give a book's file."
+            )
         if not (text := self._story.text):
             raise ReadError(f"{self._source.path} is empty, or holds nothing but boilerplate.")
         return text
@@ -152,15 +164,23 @@ class _FileBook(Book):
         return read_cover(self._source.path, io.BytesIO(embedded)) if embedded else None
 
 
+def default_cover(path: Path, beside: Mapping[str, Path]) -> Path | None:
+    """The picture with the book's name among those `beside` it, or one inside its folder."""
+    if not path.is_dir():
+        return path if is_picture(path) else beside.get(path.stem)
+    return beside.get(path.name) or cover_inside(path, _name_of(path))
+
+
 def source_of(path: str | Path, cover: str | Path | None = None) -> Source:
-    """A book outside any corpus. Its cover is, by default, a picture beside it with its stem."""
+    """A book outside any corpus: a file, a folder of chapters, or a cover alone."""
     path = Path(path)
-    for file in filter(None, (path, cover)):
-        if not Path(file).is_file():
-            raise UsageError(f"There is no file {file}.")
-    return Source(path, Path(cover) if cover else covers_in(path.parent).get(path.stem))
+    if not (path.is_file() or path.is_dir()):
+        raise UsageError(f"There is no file {path}.")
+    if cover and not Path(cover).is_file():
+        raise UsageError(f"There is no file {cover}.")
+    return Source(path, Path(cover) if cover else default_cover(path, covers_in(path.parent)))
 
 
 def read_book(path: str | Path, cover: str | Path | None = None) -> Book:
-    """Open a book file of any supported format, as modalities get it."""
+    """Open a book file of any supported format, or a folder of chapters, as modalities get it."""
     return source_of(path, cover).open()

@@ -61,6 +61,8 @@ def assess(
     model: Model, source: Source, genre: str | None, like: Assessment | None = None
 ) -> Assessment:
     """With `like`, the book is taken to have that one's genre and is scored for the same class."""
+    if not source.has(["text"]):
+        raise ReadError(f"A report is about a text, and {source.path} is a picture. Use 'predict'.")
     book, profile = source.open(), model.profile
     warn_of_limit(model.recipes.values())
     batch = model.encode([book], [source])
@@ -73,8 +75,8 @@ def assess(
     genre, segments = verdict.genre or "", Segments.of(book)
     passages = scored_passages(model, book, weights, wording)
     return Assessment(
-        source.path.stem if book.title.lower() in _NO_TITLES else book.title,
-        source.path.name,
+        source.name if book.title.lower() in _NO_TITLES else book.title,
+        source.path.name or source.name,
         book,
         int(book.tokens.is_word.sum()),
         verdict,

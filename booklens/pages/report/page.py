@@ -13,6 +13,7 @@ from booklens.pages.rendering import write_page
 from booklens.pages.report.assessment import Assessment
 from booklens.pages.report.changes import changes
 from booklens.pages.report.formatting import author_name, shortened, signed
+from booklens.pages.report.left_out import left_out_rows
 from booklens.pages.report.plugin_sections import plugin_sections
 from booklens.reading.source import Source
 from booklens.targets.wording import wording_for
@@ -42,7 +43,7 @@ class Report:
 
 def claim_report(outputs: Outputs, out: str | Path | None, drafts: list[Source]) -> Path:
     """Under its default name, the page replaces only a report on one of these drafts."""
-    page = Path(out or f"{drafts[0].path.stem}-report.html")
+    page = Path(out or f"{drafts[0].name}-report.html")
     same_book = None if out else [name for each in drafts for name in _names(each, page)]
     about = _names(drafts[0], page)
     outputs.claim(page, "report", suffixes=PAGE_SUFFIXES, about=about, replaces=same_book)
@@ -71,6 +72,7 @@ def write_report(path: Path, model: Model, new: Assessment, old: Assessment | No
         verdict=new.verdict,
         wording=wording,
         changes=old and changes(new, old, wording),
+        left_out=left_out_rows(new.book),
         plugin_sections=plugin_sections(new.book, new.verdict),
         author_name=author_name,
         shortened=shortened,

@@ -1,0 +1,37 @@
+"""What the book's file holds besides the story."""
+
+from dataclasses import dataclass
+
+from booklens.pages.report.formatting import shortened
+from booklens.text.book import Book
+
+_PLACES = {"front": "before the story", "inside": "within it", "back": "after it"}
+_MOST_ROWS = 30
+_OPENING = 90  # characters
+
+
+@dataclass(frozen=True)
+class LeftOutRow:
+    name: str
+    place: str
+    words: int
+    opening: str
+
+
+def left_out_rows(book: Book) -> list[LeftOutRow]:
+    """In the book's order. Of very many parts, the smallest share a row."""
+    parts = book.left_out
+    sizes = [part.word_count for part in parts]
+    by_size = sorted(range(len(parts)), key=lambda at: -sizes[at])
+    rows = [
+        LeftOutRow(
+            shortened(parts[at].name, 80),
+            _PLACES[parts[at].place],
+            sizes[at],
+            shortened(" ".join(parts[at].text[: 20 * _OPENING].split()), _OPENING),
+        )
+        for at in sorted(by_size[:_MOST_ROWS])
+    ]
+    if rest := [sizes[at] for at in by_size[_MOST_ROWS:]]:
+        rows.append(LeftOutRow(f"{len(rest):,} more, none longer", "", sum(rest), ""))
+    return rows
