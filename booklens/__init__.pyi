@@ -37,7 +37,7 @@ from .plugin.modality import CorpusFit, Modality
 from .plugin.options import Option
 from .plugin.papers import PAPER_2017, PAPER_2018
 from .plugin.parsing import SpacyModel
-from .plugin.reader import Document, Reader
+from .plugin.reader import Reader
 from .plugin.registry import register
 from .plugin.reporting import Aspect, Chart, Measure, ReportPart, Section, ShippedModel, WordCounts
 from .plugin.resources import (
@@ -49,10 +49,13 @@ from .plugin.resources import (
 from .plugin.tables import Cell, Table
 from .reading.source import read_book
 from .text.book import Book
+from .text.document import Document, Heading, Omission
 from .text.language import FUNCTION_WORDS
 from .text.ngrams import Vocabulary, code_points, keys_of, ngram_keys
 
 __all__ = [
+    "Heading",
+    "Omission",
     "FUNCTION_WORDS",
     "PAPER_2017",
     "PAPER_2018",

@@ -30,6 +30,8 @@ RESULT_PACKAGES = {"errors", "evaluation", "model", "pages"}
 # The types of these members are documented too, like those that the public functions return.
 TYPED_MEMBERS = (
     "Book.chapters",
+    "Book.left_out",
+    "Book.speeches",
     "Book.tokens",
     "Corpus.__iter__",
     "Extraction.failures",

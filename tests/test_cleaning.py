@@ -5,7 +5,12 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from booklens.text.cleaning import clean
+from booklens import Book
+
+
+def clean(text):
+    return Book(text).text
+
 
 PARAGRAPHS = [
     "The ferry left at nine, and nobody on the quay--not even the well-known clerk of the café--"

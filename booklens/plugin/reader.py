@@ -1,26 +1,9 @@
 """The contract of a reader: from a file of some format to the author's own text."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
 from pathlib import Path
 
 from booklens.plugin.options import Component
-
-
-@dataclass(frozen=True)
-class Document:
-    """What a file holds, before cleaning.
-
-    Attributes:
-        paragraphs: the text, in order. Plain text with its own line breaks may be one item.
-        headings: the indices in `paragraphs` of the chapter titles.
-        title, author: from the file's metadata, or "".
-    """
-
-    paragraphs: Sequence[str]
-    headings: Sequence[int] = ()
-    title: str = ""
-    author: str = ""
+from booklens.text.document import Document
 
 
 class Reader(Component):

@@ -1,19 +1,17 @@
-"""Dividing cleaned text into chapters."""
+"""A story's chapters and scenes."""
 
 import re
-from collections.abc import Iterator, Sequence
+from bisect import bisect_right
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import pairwise
 
-from booklens.text.cleaning import clean
+import numpy as np
 
-_TYPED_HEADING = re.compile(
-    r"^(?:(?:CHAPTER|Chapter|BOOK|Book|ACT|Act|CANTO|Canto) (?:\d+|[IVXLC]+|[A-Z][A-Za-z-]+)\b"
-    r"(?:[.: -][^\n]{0,80})?|PROLOGUE|Prologue|EPILOGUE|Epilogue)$",
-    re.MULTILINE,
-)
-_SHORTEST_CHAPTER = 300  # characters; closer headings are a table of contents
-_SEARCH = 2_000_000  # a heading that cleaning removed is not looked for through the whole book
+from booklens.text.layout import ORNAMENT, TITLE, Layout
+
+# A line of marks alone, such as "* * *" or "#". Those that can be said, as "..." or "?", are not.
+_SCENE_BREAK = re.compile(r"""[^\w"'?!.,:;()\[\]{}]+|\.{4,}|[-*~ ]*(?:o0o|oOo|0o0)[-*~ ]*""")
 
 
 @dataclass(frozen=True)
@@ -23,35 +21,28 @@ class Chapter:
     Attributes:
         title: its heading, or "" for the text before the first heading.
         text: its text, with the heading.
+        start: where that starts in the book's text.
+        scenes: that text, split at each scene break.
     """
 
     title: str
     text: str
+    start: int = 0
+    scenes: tuple[str, ...] = ()
 
 
-def chapters_of(text: str, paragraphs: Sequence[str], headings: Sequence[int]) -> list[Chapter]:
-    """Split at the headings that the file marks up, or else at lines that look like headings."""
-    starts = list(_marked(text, paragraphs, headings) if headings else _typed(text))
-    opening = [] if starts[:1] == [0] else [Chapter("", text[: [*starts, None][0]].strip())]
-    parts = (text[start:end].strip() for start, end in pairwise([*starts, len(text)]))
-    return opening + [Chapter(part.partition("\n")[0], part) for part in parts]
+def typed_scene_breaks(layout: Layout) -> list[int]:
+    is_likely = (layout.kinds == ORNAMENT) | (layout.kinds != TITLE) & (layout.sizes < 12) & np.isin(layout.codes_at(2), list(b"oO0"))
+    return [at for at, line in layout.openings(is_likely, 200) if _SCENE_BREAK.fullmatch(line)]
 
 
-def _marked(text: str, paragraphs: Sequence[str], headings: Sequence[int]) -> Iterator[int]:
-    position, marked = 0, set(headings)
-    for at in headings:
-        if at - 1 in marked:  # a number and a title under it open one chapter
-            continue
-        title = clean(paragraphs[at])
-        with_next = clean("\n\n".join(paragraphs[at : at + 2]))[: len(title) + 40]
-        found = text.find(with_next, position, position + _SEARCH) if title else -1
-        if found >= 0:
-            yield found
-            position = found + len(title)
-
-
-def _typed(text: str) -> Iterator[int]:
-    starts = [match.start() for match in _TYPED_HEADING.finditer(text)]
-    return (
-        start for start, end in pairwise([*starts, len(text)]) if end - start > _SHORTEST_CHAPTER
-    )
+def chapters_of(text: str, titles: Mapping[int, str], breaks: Sequence[int]) -> Iterator[Chapter]:
+    """`titles` are by where their chapters start, and `breaks` are where scenes do, in order."""
+    starts = sorted({0, *(start for start in titles if start < len(text))})
+    for start, end in pairwise([*starts, len(text)]):
+        within = breaks[bisect_right(breaks, start) : bisect_right(breaks, end - 1)]
+        scenes = [text[a:b].strip() for a, b in pairwise([start, *within, end])]
+        title = titles.get(start, "")
+        if len(scenes) > 1 and scenes[0].endswith(title) and len(scenes[0]) < len(title) + 100 and title:
+            scenes[:2] = ["\n\n".join(scenes[:2])]  # an ornament under the heading
+        yield Chapter(title, text[start:end].strip(), start, tuple(filter(None, scenes)))

@@ -6,9 +6,10 @@ so that a story which mentions him is left intact.
 
 import re
 from collections.abc import Iterator
+from itertools import pairwise
 
-from booklens.text.paragraphs import reflow
-from booklens.text.search import PARAGRAPH_END, paragraphs_from, paragraphs_with
+from booklens.text.cuts import Abridged, named
+from booklens.text.search import PARAGRAPH_END, Span, paragraphs_from, paragraphs_with
 
 _FRONT = 12  # opening paragraphs that are searched for credits
 _LONGEST_NOTE = 2_000  # characters in a paragraph of boilerplate
@@ -21,8 +22,10 @@ _MARK = re.compile(
     r"(?P<start>\*{3} ?START OF TH(?:E|IS) (?:COPYRIGHTED )?PROJECT GUTENBERG"
     r"(?:[^*\n]{0,300}\*{3,9}|[^\n]{0,300}))"
     r"|(?P<end>\*{3} ?END OF TH(?:E|IS) (?:COPYRIGHTED )?PROJECT GUTENBERG"
-    r"|^[* ]{0,9}(?:The )?End (?:of )?(?:the |this )?Project Gutenberg)",
-    re.IGNORECASE,
+    r"|^[* ]{0,9}(?:The )?End (?:of )?(?:the |this )?Project Gutenberg"
+    r"|\bEnd of (?:the |this )?Project Gutenberg(?:'s [^\n]{1,150}, by | e-?(?:book|text),? (?:of )?)"
+    r"[^\n\"]{1,200}$(?<![!?]))",
+    re.IGNORECASE | re.MULTILINE,
 )
 _SMALL_PRINT = re.compile(r"\*END[* ]THE SMALL PRINT[^\n]{0,200}")
 _SMALL_PRINT_START = re.compile(r"\*{3}START\*\*THE SMALL PRINT")
@@ -62,56 +65,61 @@ _NOTE_CONTINUATION = re.compile(
 )
 _CUT_START_MARK = re.compile(r"\A[^a-z*\n]{0,80}\*{3}(?:\n\n|\Z)")
 # A caption may hold brackets of its own, run over paragraphs, or never close.
-_INSERT = re.compile(
-    r"\[(?i:illustrations?\b|picture:|decoration\]|transcriber(?:'?s'?)? note)"
-    r"(?:(?:[^\[\]]|\[[^\[\]]{0,200}\]){0,1500}+\]|[^\n]{0,300}+$)",
-    re.MULTILINE,
-)
-_SHAKESPEARE_NOTICE = re.compile(r"<<THIS ELECTRONIC VERSION[^<>]{0,1000}>>")
+_BRACKETED = r"\[(?i:%s)(?:(?:[^\[\]]|\[[^\[\]]{0,200}\]){0,1500}+\]|[^\n]{0,300}+$)"
+_LICENCE_NAME, _NOTE_NAME = "Project Gutenberg's licence", "transcriber's notes"
+_INSERTS = [
+    (opening, name, re.compile(pattern, re.MULTILINE))
+    for opening, name, pattern in (
+        ("[", "captions", _BRACKETED % r"illustrations?\b|picture:|decoration(?=\])"),
+        ("[", _NOTE_NAME, _BRACKETED % r"transcriber(?:'?s'?)? note"),
+        ("[", "footnotes", r"\[Footnote\b(?:[^\[\]]|\[[^\[\]]{0,200}\]){0,6000}+\]"),
+        ("<", _LICENCE_NAME, r"<<THIS ELECTRONIC VERSION[^<>]{0,1000}>>"),
+    )
+]
 
 
-def strip_boilerplate(text: str) -> str:
+def strip_boilerplate(book: Abridged) -> None:
     # One removal may expose more, such as a credit that followed a note.
     for _ in range(_MOST_PASSES):
-        before, text = text, _one_pass(text)
-        if len(text) == len(before):
+        size = len(book.text)
+        _one_pass(book)
+        if len(book.text) == size:
             break
-    return text
 
 
-def _one_pass(text: str) -> str:
-    mentions = paragraphs_with(text, "gutenberg")
-    text = _between_marks(text, mentions)
-    text = _without(text, [*_small_print(text)] if "*" in text else [])
-    for opening, pattern in (("[", _INSERT), ("<", _SHAKESPEARE_NOTICE)):
-        if opening in text:  # finding one character is far quicker than running a pattern
-            text = _without(text, [match.span() for match in pattern.finditer(text)])
-    text = _without(text, [*_notes(text)])
-    text = _without(text, [*_licence_paragraphs(text)] if mentions else [])
-    return _without(text, [*_credits(text)])
+def _one_pass(book: Abridged) -> None:
+    if mentions := paragraphs_with(book.text, "gutenberg"):
+        book.cut(named(_outside_marks(book.text, mentions), _LICENCE_NAME))
+    if "*" in book.text:  # finding one character is far quicker than running a pattern
+        book.cut(named(_small_print(book.text), _LICENCE_NAME))
+    for opening, name, pattern in _INSERTS:
+        if opening in book.text:
+            book.cut(named((match.span() for match in pattern.finditer(book.text)), name))
+    book.cut(named(_notes(book.text), _NOTE_NAME))
+    if mentions:
+        book.cut(named(_licence_paragraphs(book.text), _LICENCE_NAME))
+    book.cut(named(_credits(book.text), "transcribers' credits"))
 
 
-def _between_marks(text: str, mentions: list[tuple[int, int]]) -> str:
-    """What lies between start and end marks. A file of several volumes has several pairs."""
-    volumes: list[str] = []
-    opened: int | None = 0
-    for start, end in mentions:
-        for mark in _MARK.finditer(text[start:end]):
-            if mark["start"]:
-                if opened:
-                    volumes.append(text[opened : start + mark.start()])
-                opened = start + mark.end()
-            elif opened is not None:
-                volumes.append(text[opened : start + mark.start()])
-                opened = None
-    if opened is not None:
-        volumes.append(text[opened:])
-    first, *later = [volume.strip() for volume in volumes] or [""]
-    kept = (first, *(_without(volume, [*_credits(volume)]) for volume in later))
-    return PARAGRAPH_END.join(filter(None, kept))
+def _outside_marks(text: str, mentions: list[Span]) -> Iterator[Span]:
+    """What is not between start and end marks. A file of several volumes has several pairs."""
+    marks = [mark for start, end in mentions for mark in _MARK.finditer(text, start, end)]
+    closed: int | None = 0 if marks and marks[0]["start"] else None
+    for mark, following in pairwise([*marks, None]):
+        assert mark
+        closed = mark.start() if closed is None else closed
+        if mark["start"]:
+            volume = text[mark.end() : following.start() if following else mark.end() + _LONGEST_HEADER]
+            start = mark.end() + len(volume) - len(volume.lstrip())
+            yield closed, mark.end()
+            if closed:
+                yield from ((start + a, start + b) for a, b in _credits(volume.strip()))
+            closed = None
+    if closed is not None:
+        yield closed, len(text)
 
 
-def _small_print(text: str) -> Iterator[tuple[int, int]]:
+def _small_print(text: str) -> Iterator[Span]:
     """The licence of the 1990s, which closes the header or follows a volume."""
     position = 0
     for closing in _SMALL_PRINT.finditer(text):
@@ -123,7 +131,7 @@ def _small_print(text: str) -> Iterator[tuple[int, int]]:
         position = closing.end()
 
 
-def _licence_paragraphs(text: str) -> Iterator[tuple[int, int]]:
+def _licence_paragraphs(text: str) -> Iterator[Span]:
     for start, end in paragraphs_with(text, "gutenberg"):
         paragraph = text[start:end]
         is_short = len(paragraph) < _LONGEST_NOTE
@@ -132,7 +140,7 @@ def _licence_paragraphs(text: str) -> Iterator[tuple[int, int]]:
             yield start, end
 
 
-def _credits(text: str) -> Iterator[tuple[int, int]]:
+def _credits(text: str) -> Iterator[Span]:
     if cut_mark := _CUT_START_MARK.match(text):
         yield cut_mark.span()
     kept = 0
@@ -147,7 +155,7 @@ def _credits(text: str) -> Iterator[tuple[int, int]]:
             return
 
 
-def _notes(text: str) -> Iterator[tuple[int, int]]:
+def _notes(text: str) -> Iterator[Span]:
     """A note spans the next paragraphs about the edition, or all the rest if it is near the end."""
     covered = 0
     for start, end in paragraphs_with(text, "transcriber"):
@@ -163,21 +171,3 @@ def _notes(text: str) -> Iterator[tuple[int, int]]:
             end = next_end
         covered = end
         yield start, end
-
-
-def _without(text: str, spans: list[tuple[int, int]]) -> str:
-    """Cut out spans, leaving a paragraph break where there was one and otherwise a space."""
-    if not spans:
-        return text
-    pieces: list[str] = []
-    position, broken = 0, False
-    for start, end in [*spans, (len(text), len(text))]:
-        kept = text[position:start]
-        broken = broken or kept.startswith("\n")
-        if words := kept.strip():
-            pieces += [PARAGRAPH_END if broken else " ", words]
-            broken = kept.endswith("\n")
-        position = max(position, end)
-    rest = "".join(pieces[1:])
-    # Closing a gap inside a paragraph may bring dashes or dots together.
-    return reflow(rest.encode()) if " " in pieces[2::2] else rest

@@ -12,17 +12,22 @@ _NEWLINE, _RETURN, _SPACE, _HYPHEN, _DOT = b"\n\r -."
 _CLOSES = np.isin(np.arange(256), list(b".!?:\"')]"))
 _LOWER = np.isin(np.arange(256), list(b"abcdefghijklmnopqrstuvwxyz"))
 _PAUSES = np.isin(np.arange(256), list(b",;"))
+_WIDE_GAP = 3
 _LINES_WITHOUT_A_GAP = 60  # longer than this on average, blocks are chapters and not paragraphs
 
 
-def reflow(utf8: bytes) -> str:
-    """Put each paragraph on one line, and normalise spaces, dashes and ellipses."""
+def reflow(utf8: bytes) -> tuple[str, Offsets]:
+    """Put each paragraph on one line, and normalise spaces, dashes and ellipses.
+
+    Also gives the indices of the paragraphs that had several empty lines above them.
+    """
     data = np.frombuffer(utf8, np.uint8)
-    starts, ends, indents, after_gap = _lines(data)
+    starts, ends, indents, gaps = _lines(data)
     if not len(starts):
-        return ""
-    opens = np.append(False, _breaks(data, starts, ends, indents, after_gap[1:]))
-    return _join(data, starts, ends, opens).tobytes().decode()
+        return "", starts
+    opens = np.append(False, _breaks(data, starts, ends, indents, gaps[1:] > 0))
+    spaced = np.flatnonzero(gaps[opens] >= _WIDE_GAP) + 1
+    return str(_join(data, starts, ends, opens).data, "utf-8"), spaced
 
 
 def _breaks(data: Bytes, starts: Offsets, ends: Offsets, indents: Offsets, gap: Flags) -> Flags:
@@ -49,12 +54,12 @@ def _breaks(data: Bytes, starts: Offsets, ends: Offsets, indents: Offsets, gap: 
 
 
 @compiled
-def _lines(data: Bytes) -> tuple[Offsets, Offsets, Offsets, Flags]:
-    """Each line with text: its trimmed span, its indent, and whether an empty line precedes it."""
+def _lines(data: Bytes) -> tuple[Offsets, Offsets, Offsets, Bytes]:
+    """Each line with text: its trimmed span, its indent, and the empty lines above it."""
     most = len(data) // 2 + 1
     starts, ends = np.empty(most, np.int64), np.empty(most, np.int64)
-    indents, after_gap = np.empty(most, np.int64), np.empty(most, np.bool_)
-    count, at, gap = 0, 0, False
+    indents, gaps = np.empty(most, np.int64), np.empty(most, np.uint8)
+    count, at, gap = 0, 0, 0
     while at < len(data):
         line_start = at
         while at < len(data) and data[at] == _SPACE:
@@ -67,11 +72,11 @@ def _lines(data: Bytes) -> tuple[Offsets, Offsets, Offsets, Flags]:
             end -= 1
         if end > start:
             starts[count], ends[count] = start, end
-            indents[count], after_gap[count] = start - line_start, gap
+            indents[count], gaps[count] = start - line_start, gap
             count += 1
-        gap = end == start
+        gap = min(gap + 1, _WIDE_GAP) if end == start else 0
         at += 2 if at + 1 < len(data) and data[at] == _RETURN and data[at + 1] == _NEWLINE else 1
-    return starts[:count], ends[:count], indents[:count], after_gap[:count]
+    return starts[:count], ends[:count], indents[:count], gaps[:count]
 
 
 @compiled

@@ -6,15 +6,26 @@ import numpy as np
 
 from booklens.compiled import compiled
 from booklens.text.paragraphs import Bytes
-from booklens.text.tokens import Flags
+from booklens.text.tokens import Flags, Offsets
+
+Span = tuple[int, int]
 
 PARAGRAPH_END = "\n\n"
 _CASE_BIT = 32
 
 
-def paragraphs_with(text: str, word: str) -> list[tuple[int, int]]:
+def ascii_codes(text: str) -> Bytes:
+    """A byte for each character, with "?" for those beyond ASCII."""
+    return np.frombuffer(text.encode("ascii", "replace"), np.uint8)
+
+
+def paragraph_ends(codes: Bytes) -> Offsets:
+    return np.append(np.flatnonzero(codes == ord("\n"))[::2], len(codes)) if len(codes) else np.empty(0, np.int64)
+
+
+def paragraphs_with(text: str, word: str) -> list[Span]:
     """The spans of the paragraphs that hold `word`, in any case."""
-    letters = np.frombuffer(text.encode("ascii", "replace"), np.uint8)
+    letters = ascii_codes(text)
     spans, end = [], 0
     for at in np.flatnonzero(_may_begin(letters, *word[:5].encode())).tolist():
         if at >= end and text[at : at + len(word)].lower() == word:
@@ -39,7 +50,7 @@ def _paragraph_end(text: str, at: int) -> int:
     return end if end >= 0 else len(text)
 
 
-def paragraphs_from(text: str, start: int) -> Iterator[tuple[int, int]]:
+def paragraphs_from(text: str, start: int) -> Iterator[Span]:
     while start < len(text):
         end = _paragraph_end(text, start)
         yield start, end

@@ -1,0 +1,83 @@
+"""Reading the number of a heading, such as "Chapter Twenty-one" or "IV. The Ferry"."""
+
+import re
+from typing import NamedTuple
+
+_UNITS = """one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen
+    sixteen seventeen eighteen nineteen""".split()
+_TENS = "twenty thirty forty fifty sixty seventy eighty ninety".split()
+_IRREGULAR = {"one": "first", "two": "second", "three": "third", "five": "fifth"}
+_IRREGULAR |= {"eight": "eighth", "nine": "ninth", "twelve": "twelfth"}
+_CARDINALS = {word: at + 1 for at, word in enumerate(_UNITS)}
+_CARDINALS |= {word: 10 * at + 20 for at, word in enumerate(_TENS)}
+_WORDS = _CARDINALS | {
+    _IRREGULAR.get(word, word.replace("ty", "tie") + "th"): n for word, n in _CARDINALS.items()
+}
+_ROMAN_UNITS = ["", "i", "ii", "iii", "iv", "v", "vi", "vii", "viii", "ix"]
+_ROMAN = {
+    "c" * (n // 100) + _ROMAN_UNITS[n // 10 % 10].translate(str.maketrans("ivx", "xlc"))
+    + _ROMAN_UNITS[n % 10]: n
+    for n in range(1, 400)
+} | {"iiii": 4}  # fmt: skip
+
+CHAPTER, PART = "chapter", "part"
+_RANKS = {
+    CHAPTER: "chapter chap ch chapitre kapitel capitulo capítulo capitolo hoofdstuk stave",
+    PART: "part book volume vol partie livre teil buch parte libro",
+    "": "act canto letter episode section story tale day night epoch",
+}
+_KEYWORDS = {word: rank for rank, words in _RANKS.items() for word in words.split()}
+_NO_DIVISIONS = """page plate figure table note january february march april june july august september
+    october november december""".split()
+_ORDINAL_ENDINGS = ("first", "second", "third", "th")
+_WORD = "|".join(sorted(_WORDS, key=len, reverse=True))
+_IN_WORDS = rf"(?:(?:one )?hundred(?:,? and)?[- ])?(?:(?:{'|'.join(_TENS)})[- ])?(?:{_WORD})|one hundred"
+_NUMBER = rf"one hundred$|\d{{1,3}}|[ivxlc]{{1,9}}|{_IN_WORDS}"
+_KEYWORD = "|".join(_KEYWORDS)
+_HEADING = re.compile(
+    rf"(?:(?P<keyword>{_KEYWORD})(?:\.? ?-{{0,2}}|: )(?:the |no\. )?(?P<number>{_NUMBER}|last)"
+    rf"|(?:the )?(?P<ordinal>{_IN_WORDS}) (?P<noun>{_KEYWORD})"
+    rf"|(?P<other>[a-z]{{4,12}}) (?:no\. )?(?P<count>\d{{1,3}}|(?-i:[IVXL]{{1,7}}))(?=\W*$)"
+    rf"|(?P<bare>{_NUMBER}))(?![\w']|-\w|[.,:]\d)(?P<stop>[ .:)\]|/,-]*)",
+    re.IGNORECASE,
+)
+DECORATION = " =*#~+<>|/\\[](){}:.-\xa7\xb7\u2022\u2605\u2606\u25c6\u25c7\u2666\u2726\u2756\u2766\u2767"
+LAST = 0  # the number of "Chapter the Last"
+
+
+class Numbered(NamedTuple):
+    """`series` is the keyword, or else the kind of numeral. `rank` is CHAPTER, PART or ""."""
+
+    series: str
+    rank: str
+    number: int
+    label: str
+    stop: str
+    title: str
+
+    @property
+    def has_keyword(self) -> bool:
+        return self.series not in ("digits", "roman", "words")
+
+
+def numbered(line: str) -> Numbered | None:
+    line = line.lstrip(DECORATION)
+    if not (match := _HEADING.match(line)):
+        return None
+    keyword = (match["keyword"] or match["noun"] or match["other"] or "").lower()
+    if keyword in _NO_DIVISIONS or (match["bare"] or "").lower().endswith(_ORDINAL_ENDINGS):
+        return None
+    numeral = (match["number"] or match["ordinal"] or match["count"] or match["bare"]).lower()
+    if numeral.isdecimal():
+        series, number = "digits", int(numeral)
+    elif numeral in _ROMAN:
+        series, number = "roman", _ROMAN[numeral]
+    else:
+        words = re.split("[-, ]", numeral.replace("one hundred", "hundred"))
+        series, number = "words", sum(_WORDS.get(word, 100 * (word == "hundred")) for word in words)
+        if not number and numeral != "last":
+            return None
+    rank = _KEYWORDS.get(keyword, "")
+    series = CHAPTER if rank == CHAPTER else keyword or series
+    title = line[match.end() :].rstrip(DECORATION.replace(".", ""))
+    return Numbered(series, rank, number, line[: match.start("stop")], match["stop"], title)
