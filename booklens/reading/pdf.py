@@ -1,19 +1,22 @@
-"""PDF: lines and their positions, from pdfium."""
+"""PDF: the text of its pages and its bookmarks, from pdfium."""
 
-import re
 from collections.abc import Iterator
 from contextlib import closing
+from itertools import islice
 from pathlib import Path
 from typing import Any
 
 from booklens.errors import ReadError
-from booklens.plugin.reader import Document, Reader
+from booklens.plugin.reader import Reader
+from booklens.reading.builder import DocumentBuilder
 from booklens.reading.limits import MOST_PAGES, MOST_UNPACKED_BYTES, check_size
-from booklens.reading.typeset import Line, paragraphs_of
+from booklens.reading.typeset import furniture, order
+from booklens.reading.typeset.bookmarks import Bookmark, contents_of
+from booklens.reading.typeset.lines import Page, body_size
+from booklens.reading.typeset.paragraphs import displayed_among, paragraphs_of
+from booklens.reading.typeset.spelling import Spelling
+from booklens.text.document import Document
 
-# pdfium puts U+FFFE, and no line end, where a line ends in a hyphen.
-_LINE = re.compile("[^\\s\ufffe][^\r\n\ufffe]*\ufffe?")
-_LAST_HYPHEN = re.compile("[\ufffe\u2010\xad]$")
 _FEWEST_CHARACTERS_A_PAGE = 20
 
 
@@ -33,34 +36,76 @@ class Pdf(Reader):
             with closing(pdfium.PdfDocument(path)) as pdf:
                 if len(pdf) > MOST_PAGES:
                     raise ReadError(f"{path} is over the limit of {MOST_PAGES:,} pages. Divide it.")
-                pages, size = [], 0
-                for page in pdf:
-                    with closing(page), closing(page.get_textpage()) as text:
-                        check_size(path, size := size + text.count_chars())
-                        pages.append(list(_lines(text)))
+                pages = list(_pages(pdf, path))
+                bookmarks = list(islice(_bookmarks(pdf, pages), MOST_PAGES))
                 metadata = pdf.get_metadata_dict()
-                bookmarks = {
-                    " ".join(each.get_title().split()).casefold() for each in pdf.get_toc()
-                }
         except pdfium.PdfiumError as error:
             if "password" in str(error) or "security" in str(error):
                 raise ReadError(f"{path} is encrypted. Save a copy without a password.") from error
             raise ReadError(
                 f"{path} is cut off or damaged, or is no PDF. Save it again."
             ) from error
-        if size < _FEWEST_CHARACTERS_A_PAGE * len(pages):
+        builder = _running_text(pages, bookmarks)
+        if sum(map(len, builder.paragraphs)) < _FEWEST_CHARACTERS_A_PAGE * (len(pages) - 1) + 1:
             raise ReadError(
                 f"{path} has next to no text: it seems to be scanned. Run OCR on it first."
             )
-        paragraphs = paragraphs_of(pages)
-        headings = [at for at, text in enumerate(paragraphs) if text.casefold() in bookmarks]
-        return Document(paragraphs, headings, metadata.get("Title", ""), metadata.get("Author", ""))
+        return builder.document(metadata.get("Title", ""), metadata.get("Author", ""))
 
 
-def _lines(page: Any) -> Iterator[Line]:
-    text, last = page.get_text_range(), page.count_chars() - 1
-    for match in _LINE.finditer(text):
-        words = match[0].rstrip()
-        left, bottom, _, top = page.get_charbox(min(match.start(), last), loose=True)
-        right = page.get_charbox(min(match.start() + len(words) - 1, last), loose=True)[2]
-        yield Line(_LAST_HYPHEN.sub("-", words), left, right, bottom, top - bottom)
+def _pages(pdf: Any, path: Path) -> Iterator[Page]:
+    from booklens.reading.typeset.glyphs import Glyphs
+
+    size = 0
+    for page in pdf:
+        with closing(page):
+            # pdfium finds lines as the page is shown, so it is turned until they are upright.
+            for attempt in range(2):
+                with closing(page.get_textpage()) as text:
+                    check_size(path, size := size + (0 if attempt else text.count_chars()))
+                    glyphs = Glyphs(text)
+                    if attempt or 90 * glyphs.turns == page.get_rotation():
+                        yield glyphs.page(page)
+                        break
+                page.set_rotation(90 * glyphs.turns)
+
+
+def _bookmarks(pdf: Any, pages: list[Page]) -> Iterator[Bookmark]:
+    import pypdfium2.raw as raw
+
+    for each in pdf.get_toc():
+        destination = each.get_dest()
+        number, y = destination.get_index() if destination else None, None
+        if number is not None and number < len(pages):
+            match destination.get_view():
+                case raw.PDFDEST_VIEW_XYZ, [x, top, *_] if x or top:
+                    y = pages[number].upright(x, top)[1]
+                case raw.PDFDEST_VIEW_FITH | raw.PDFDEST_VIEW_FITBH, [top] if top:
+                    y = pages[number].upright(0, top)[1]
+        yield Bookmark(" ".join(each.get_title().split()), each.level + 1, number, y)
+
+
+def _running_text(pages: list[Page], bookmarks: list[Bookmark]) -> DocumentBuilder:
+    builder = DocumentBuilder()
+    size = body_size(line for page in pages for line in page.lines)
+    builder.omit("watermark", "\n".join(furniture.take_watermarks(pages, size)))
+    spelling = Spelling(line.text for page in pages for line in page.lines)
+    for page in pages:
+        page.lines = order.with_whole_lines(order.with_drop_caps(page.lines, size, spelling))
+    furniture.drop_running_heads(pages, size)
+    asides = []
+    for number, page in enumerate(pages):
+        page.lines = order.in_order(page.lines)
+        asides.append((number, "footnotes", order.take_footnotes(page.lines, size)))
+        asides.append((number, "sideways text", " ".join(page.slanted)))
+    paragraphs = paragraphs_of(pages, size, spelling)
+    displayed = displayed_among(paragraphs, size)
+    asides.reverse()
+    for at, each in enumerate(paragraphs):
+        while asides[-1][0] < each.page:
+            builder.omit(*asides.pop()[1:])
+        builder.add(each.text, is_displayed=at in displayed)
+    for _, name, text in reversed(asides):
+        builder.omit(name, text)
+    builder.contents = contents_of(bookmarks, paragraphs)
+    return builder
