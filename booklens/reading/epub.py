@@ -1,17 +1,24 @@
 """EPUB 2 and 3."""
 
-import posixpath
-from pathlib import Path, PurePosixPath
-from typing import Any
-from urllib.parse import unquote
-from zipfile import ZipFile
+from functools import partial
+from pathlib import Path
 
 from booklens.errors import ReadError
-from booklens.plugin.reader import Document, Reader
+from booklens.plugin.reader import Reader
 from booklens.reading import zipped
-from booklens.reading.limits import check_size
-from booklens.reading.markup import NAMED_PARATEXT, PARATEXT, HtmlText
-from booklens.reading.plain import decode
+from booklens.reading.builder import DocumentBuilder
+from booklens.reading.epub_contents import add_contents, anchor_of
+from booklens.reading.epub_package import Package, SpinePage
+from booklens.reading.limits import MOST_PAGES, check_size
+from booklens.reading.plain import decode_page
+from booklens.reading.web.assembly import add_blocks
+from booklens.reading.web.blocks import Block
+from booklens.reading.web.page import Page
+from booklens.reading.web.source import check_tags
+from booklens.reading.web.styles import MOST_SHEET, Sheet
+from booklens.text.document import Document
+
+_MOST_CSS = 10 * MOST_SHEET  # in all the book's sheets
 
 
 class Epub(Reader):
@@ -21,89 +28,82 @@ class Epub(Reader):
     suffixes = (".epub",)
 
     def read(self, path: Path) -> Document:
+        builder = DocumentBuilder()
         with zipped.opened(path, "an EPUB") as archive:
-            package, content = _Package(path, archive), HtmlText()
-            pages = package.story_pages()
-            check_size(path, sum(archive.getinfo(page).file_size for page in pages))
-            if package.encrypted() & set(pages):
-                raise ReadError(f"{path} is encrypted (DRM). Use a copy without DRM.")
-            for page in pages:
-                content.feed(decode(zipped.member(archive, page), path / page))
-        return Document(
-            content.paragraphs, content.headings, package.field("title"), package.field("creator")
-        )
+            package = Package(path, archive)
+            pages = _Pages(package)
+            anchors = {anchor: -1 for block in pages.blocks for anchor in block.anchors}
+            add_contents(package, anchors | add_blocks(pages.blocks, builder), builder)
+        if not builder.paragraphs and pages.are_pictures:
+            raise ReadError(
+                f"{path} has no text: its pages are pictures, as if scanned. "
+                "Run it through OCR, or use a copy with text."
+            )
+        return builder.document(package.field("title"), package.field("creator"))
 
     def cover(self, path: Path) -> bytes | None:
         with zipped.opened(path, "an EPUB") as archive:
-            name = _Package(path, archive).cover()
+            name = Package(path, archive).cover()
             return zipped.member(archive, name) if name else None
 
 
-class _Package:
-    """The package document, which lists the book's files and their order."""
+class _Pages:
+    """The blocks of all the pages, with anchors that name their page."""
 
-    def __init__(self, path: Path, archive: ZipFile) -> None:
-        self._path, self._archive = path, archive
-        self._members = {name.lower(): name for name in archive.namelist()}
-        rootfile = self._xml("META-INF/container.xml").find(".//{*}rootfile")
-        self._name = "its package document" if rootfile is None else rootfile.get("full-path", "")
-        self._root = self._xml(self._name)
-        self._items = {item.get("id"): item for item in self._root.iter("{*}item")}
+    def __init__(self, package: Package) -> None:
+        self._package = package
+        self._sheets: dict[str, Sheet] = {}
+        self._css = self._tags = 0
+        self._waiting: list[str] = []  # anchors after the last block so far
+        self.blocks: list[Block] = []
+        spine = package.spine()
+        self.are_pictures = not spine and package.has_spine
+        self._check(spine)
+        for _, member, mark in spine:
+            if member:
+                data = zipped.member(package.archive, member)
+                self._tags += data.count(b"<")
+                check_tags(package.path, self._tags)
+                path = package.path / member
+                page = Page(decode_page(data, path), path, mark, partial(self._sheet, member))
+                self.are_pictures |= page.has_pictures
+                self._add(page, member)
 
-    def _member(self, name: str) -> str:
-        if name.lower() not in self._members:
-            raise ReadError(f"{self._path} is no whole EPUB: it lacks {name}. Export it again.")
-        return self._members[name.lower()]
+    def _check(self, spine: list[SpinePage]) -> None:
+        path, archive = self._package.path, self._package.archive
+        if len(spine) > MOST_PAGES:
+            raise ReadError(f"{path} is over the limit of {MOST_PAGES:,} pages. Divide it.")
+        members = {page.member for page in spine if page.member}
+        check_size(path, sum(archive.getinfo(member).file_size for member in members))
+        if self._package.encrypted() & members:
+            raise ReadError(f"{path} is encrypted (DRM). Use a copy without DRM.")
+        for page in spine:
+            if not (page.member or page.mark):
+                raise self._package.lacks(page.name)
 
-    def _xml(self, name: str) -> Any:
-        return zipped.xml(self._path, self._archive, self._member(name))
+    def _sheet(self, page: str, href: str) -> Sheet | None:
+        if not (name := self._package.member(page, href)):
+            return None
+        if name not in self._sheets and self._css < _MOST_CSS:
+            with self._package.archive.open(name) as file:
+                css = file.read(MOST_SHEET).decode("utf-8-sig", errors="replace")
+            self._css += len(css)
+            self._sheets[name] = Sheet(css)
+        return self._sheets.get(name)
 
-    def _resolved(self, element: Any) -> str:
-        href = unquote(element.get("href", ""))
-        return posixpath.normpath(posixpath.join(posixpath.dirname(self._name), href))
-
-    def field(self, name: str) -> str:
-        return str(self._root.findtext(f".//{{*}}{name}") or "").strip()
-
-    def story_pages(self) -> list[str]:
-        # A guide's reference to a place within a page has a fragment, and so matches no page.
-        skipped = {
-            self._resolved(r) for r in self._root.iter("{*}reference") if r.get("type") in PARATEXT
-        }
-        spine = [
-            self._items[reference.get("idref")]
-            for reference in self._root.iter("{*}itemref")
-            if reference.get("linear") != "no" and reference.get("idref") in self._items
-        ]
-        pages = {
-            self._member(self._resolved(i)): i
-            for i in spine
-            if "html" in i.get("media-type", "html")
-        }
-        if skipped >= set(pages):  # a book in one file may be marked as its own contents
-            skipped = set()
-        return [
-            page
-            for page, item in pages.items()
-            if not (
-                "nav" in item.get("properties", "").split()
-                or page in skipped
-                or NAMED_PARATEXT.fullmatch(PurePosixPath(page).stem[:80])
-            )
-        ]
-
-    def encrypted(self) -> set[str]:
-        """The encrypted members. Books without DRM may list obfuscated fonts here."""
-        if "meta-inf/encryption.xml" not in self._members:
-            return set()
-        references = self._xml("META-INF/encryption.xml").iter("{*}CipherReference")
-        return {unquote(reference.get("URI", "")) for reference in references}
-
-    def cover(self) -> str | None:
-        named = [meta.get("content") for meta in self._root.iterfind(".//{*}meta[@name='cover']")]
-        for key, item in self._items.items():
-            is_cover = key in named or "cover-image" in item.get("properties", "").split()
-            kind = item.get("media-type", "")
-            if is_cover and kind.startswith("image/") and "svg" not in kind:
-                return self._members.get(self._resolved(item).lower())
-        return None
+    def _add(self, page: Page, member: str) -> None:
+        if not page.blocks and page.mark:  # a cover's entry in the contents is no chapter's
+            return
+        for block in page.blocks:
+            # A link to the page leads to the first of its blocks that is story.
+            block.anchors = [f"{member}#{anchor}" for anchor in ("", *block.anchors)]
+            block.references = [
+                (anchor_of(self._package, member, href), sign) for href, sign in block.references
+            ]
+        if page.blocks:
+            page.blocks[0].anchors += self._waiting
+            self.blocks += page.blocks
+            self._waiting = []
+        else:
+            self._waiting.append(f"{member}#")
+        self._waiting += [f"{member}#{anchor}" for anchor in page.last_anchors]

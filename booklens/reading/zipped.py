@@ -42,15 +42,21 @@ def member(archive: zipfile.ZipFile, name: str) -> bytes:
         return b"".join(iter(lambda: file.read(1 << 20), b""))
 
 
-def xml(path: Path, archive: zipfile.ZipFile, name: str) -> Any:
-    """A member's root element, or None if there is no such member. No entity is resolved."""
+def xml(path: Path, archive: zipfile.ZipFile, name: str, recover: bool = False) -> Any:
+    """A member's root element, or None if there is no such member. No entity is resolved.
+
+    With `recover`, a damaged member gives what can be read of it, or None.
+    """
     from lxml import etree
 
-    if name not in archive.namelist():
+    try:
+        check_size(path, archive.getinfo(name).file_size)
+    except KeyError:
         return None
-    check_size(path, archive.getinfo(name).file_size)
-    parser = etree.XMLParser(resolve_entities=False, no_network=True)
+    parser = etree.XMLParser(resolve_entities=False, no_network=True, recover=recover)
     try:
         return etree.fromstring(member(archive, name).lstrip(), parser)
     except etree.XMLSyntaxError as error:
+        if recover:
+            return None
         raise ReadError(f"{path} is damaged: its {name} is no XML ({error}).") from error

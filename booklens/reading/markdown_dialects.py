@@ -1,0 +1,106 @@
+"""What pandoc, Obsidian, Jekyll and editors add to Markdown, and markdown-it has no plugin for."""
+
+import re
+from collections.abc import Callable
+
+LESS_THAN = "\ufdd0"  # a noncharacter, which stands for a "<" that opens no tag
+
+# A span holds no second opening, so a stray one spoils nothing, and the search stays linear.
+_COMMENTS = {
+    "<!--": r"^[ \t]*+<!--(?:(?!<!--).)*?-->|<!--(?:(?!<!--|\n[ \t]*+\n).)*?-->",
+    "%%": r"%%(?:(?!%%)[^\n])*+%%|^%%(?:(?!%%).)*+%%(?=[ \t]*$)"
+    r"|^%% [^\n]*|%%(?:(?!%%|\n[ \t]*+\n).)*+%%",
+    "{>>": r"\{>>(?:(?!\{>>).)*?<<\}",
+    "{--": r"\{--(?:(?!\{--).)*?--\}",
+    "{/*": r"\{/\*(?:(?!\{/\*).)*?\*/\}",
+    "{::comment": r"\{::comment\}(?:(?!\{::comment).)*?\{:/(?:comment)?\}",
+    "{%": r"\{%-? *comment *-?%\}(?:(?!\{%-? *comment).)*?\{%-? *endcomment *-?%\}",
+    "<style": r"^<style\b(?:(?!<style).)*?</style>",
+    "<script": r"^<script\b(?:(?!<script).)*?</script>",
+    "```{=": r"^```\{=(?!html)\w+\}\n(?:(?!```).)*+```",
+    # A link's definition that leads nowhere: [//]: # (like this)
+    "]:": r"^ {0,3}\[[^\[\]\n^]{0,99}\]: *+(?:#|<>)"
+    r"(?:[ \t]++\((?:(?!\n[ \t]*+[\n\[]).)*?\)[ \t]*+$|(?=\s)[^\n]*)",
+}
+_ATTRIBUTES = r"""\{:? *+(?:(?:[#.][\w:.-]++|[\w-]++=(?:"[^"\n{]*+"|[^\s{}]++)|-) *+)++\}"""
+_TAGS = """
+    a abbr article aside b big blockquote br center cite code dd del details div dl dt em
+    figcaption figure font footer h[1-6] header hr i img ins kbd li mark nav ol p pre q rp rt ruby s
+    section small span strike strong sub summary sup table tbody td th thead tr tt u ul wbr
+    """.split()
+_HTML_ATTRIBUTE = r"""hidden|[\w:-]++=(?:"[^"<]*+"|'[^'<]*+'|[^\s<>]++)"""
+_TAG = rf"/?(?i:{'|'.join(_TAGS)})(?:\s++(?:{_HTML_ATTRIBUTE}))*+\s*+/?>"
+_LATEX = (
+    "newpage|clearpage|cleardoublepage|pagebreak|(?:big|med|small)skip|vfill|[vh]space|noindent"
+    "|(?:front|main|back)matter|tableofcontents|maketitle|(?:this)?pagestyle|setcounter"
+)
+# Each with the text without which it need not be looked for.
+_REWRITES: list[tuple[str, str, str | Callable[[re.Match[str]], str]]] = [
+    ("{++", r"\{\+\+((?:(?!\{\+\+).)*?)\+\+\}", r"\1"),
+    ("{==", r"\{==((?:(?!\{==).)*?)==\}", r"\1"),
+    ("{~~", r"\{~~(?:(?!\{~~|~>).)*+~>((?:(?!\{~~).)*?)~~\}", r"\1"),
+    ("==", r"(?<![=\w])==(?=[^\s=])([^=\n]++)==(?!=)", r"\1"),
+    ("[[", r"!\[\[[^\[\]\n]++\]\]|\[\[(?:[^\[\]|\n]*+\|)?([^\[\]\n]++)\]\]", r"\1"),
+    (":::", r"^[ \t]*+:{3,}+ *+(?:\{[^\n}]*+\}|[\w-]++)?[ :]*+$", ""),
+    ("{", rf"(?<![\])`]){_ATTRIBUTES}[ \t]*+$", ""),
+    ("\\", rf"\\(?:{_LATEX})\b\*?(?:\{{[^{{}}\n]*+\}})*+", ""),
+    # markdown-it drops what is nested deeper than 20.
+    (">", r"^(?:[ \t]*+>){6,}+", ">>>>>"),
+    # <Are you there?> is telepathy, and a <style> in a sentence is a word.
+    ("<", rf"(?<!\]\()(?<!\]: )(?<!\\)<(?!{_TAG}|https?://)", LESS_THAN),
+    # "[Anna]: Hello." is a line of a chat, and no link's definition.
+    ("]:", r"^( {0,3})(?=\[[^\[\]\n^]++\]:(?!\s*+\S{0,200}?(?:[/#<:]|\w\.\w)))", r"\1\\"),
+    ("~~~", r"^[ \t]*+(?=~{3,}+[ ~]*+$)", r"\\"),  # an ornament, and no fence
+]
+_FLAGS = re.MULTILINE | re.DOTALL
+
+_YAML = re.compile(
+    r"(?:\A\s*+|(?<=\n\n))(?:---|\+\+\+)[ \t]*+\n"
+    r"((?=(?:#.*+\n){0,9}+[\w-]++ ?[:=])(?:(?:[\w-]++ ?[:=]|[ \t#]|- )[^\n]*+\n|\n){1,200}+)"
+    r"(?:---|\.\.\.|\+\+\+)[ \t]*+(?:\n|\Z)"
+)
+_FIELD = re.compile(
+    r"^([\w-]++) ?[:=][ \t]*+(?:\n[ \t]*+- ++(?:(?:name|text): )?)?(.*)", re.MULTILINE
+)
+_TITLE_BLOCK = re.compile(r"% (.*)\n(?:%(.*)\n)?(?:%.*\n)?")
+_KNOWN_FIELDS = frozenset(["title", "author", "layout", "tags"])
+
+
+def as_commonmark(text: str) -> str:
+    for sign, pattern in _COMMENTS.items():
+        if sign in text:
+            # A comment on lines of its own takes them along, and so divides no paragraph.
+            text = re.sub(pattern, "\0", text, flags=_FLAGS)
+    if "\0" in text:
+        text = re.sub(r"^[ \t]*+\0[ \t\0]*+\n|\0", "", text, flags=_FLAGS)
+    for sign, pattern, replacement in _REWRITES:
+        if sign in text:
+            text = re.sub(pattern, replacement, text, flags=_FLAGS)
+    return text
+
+
+def without_metadata(text: str) -> tuple[str, dict[str, str]]:
+    """The text and its metadata. In files joined end to end, each one's title is a heading."""
+    if block := _TITLE_BLOCK.match(text):
+        return text[block.end() :], {"title": block[1], "author": block[2] or ""}
+    if "---" not in text and "+++" not in text:
+        return text, {}
+    blocks = [(block, _fields(block[1])) for block in _YAML.finditer(text)]
+    # Further down, "From: Anna" between two rules is a letter.
+    blocks = [(b, fields) for b, fields in blocks if b.start() == 0 or _KNOWN_FIELDS & set(fields)]
+    titled = [fields for _, fields in blocks if fields.get("title")]
+    metadata = dict(blocks[0][1]) if blocks else {}
+    is_book = len(titled) < 2 or ("author" in metadata and "author" not in titled[1])
+    pieces, copied = [], 0
+    for block, fields in blocks:
+        is_heading = fields.get("title") and (copied or not is_book)
+        pieces += [text[copied : block.start()], f"# {fields['title']}\n" if is_heading else "\n"]
+        copied = block.end()
+    if not is_book:
+        metadata.pop("title", None)
+    return "".join([*pieces, text[copied:]]), metadata
+
+
+def _fields(block: str) -> dict[str, str]:
+    fields = ((name, value.strip(" []")) for name, value in _FIELD.findall(block))
+    return {n: v[1:-1] if v[:1] in ("'", '"') and v[-1] == v[0] else v for n, v in fields}
