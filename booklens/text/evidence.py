@@ -1,6 +1,9 @@
 """Signs, in a run of paragraphs, that it is story or that it is not."""
 
 import re
+from statistics import median_low
+
+import numpy as np
 
 from booklens.text.layout import LINE, SPEECH, TITLE, Layout
 
@@ -16,6 +19,7 @@ _IMPRINT = re.compile(
 _BYLINE = re.compile(r"(?:\w[^\n]{0,80} )?(?:by|By|BY)(?:$|:?(?: (?:[A-Z][\w.'-]*|de|van|von)){1,5}$)")
 _DEDICATION = re.compile(
     r"\W{0,3}(?:(?:To|For) (?:my|our|[A-Z])|TO |FOR |Dedicated to|In (?:loving )?memory of)"
+    r"|(?i:.{0,80} is dedicated\b|my dear [\w .]{1,40}[,:]$)"
 )
 _SOURCE = re.compile(r"(?:^|[.!?\"'] ?)--[A-Z][^\n]{2,80}$")  # of an epigraph
 _ENTRY = re.compile(r"(?:[IVXL]+|\d+)\.|(?i:chapter) ")
@@ -27,7 +31,7 @@ _BOOK_TALK = re.compile(
 )
 _LONGEST_IMPRINT = 800
 _LONGEST_LINE = 200
-_SAMPLE = 10_000  # characters that show what a text talks of
+_SAMPLE = 5_000  # characters that show what a text talks of
 
 
 def is_entry(layout: Layout, at: int) -> bool:
@@ -56,7 +60,7 @@ def list_end(layout: Layout, first: int, stop: int) -> int:
             continue
         line, following = layout[at], layout[at + 1] if at + 1 < len(layout) else ""
         is_epigraph = len(line) < _LONGEST_IMPRINT and (_SOURCE.search(line) or _SOURCE.match(following))
-        if not (is_epigraph or (len(line) < 120 and _DEDICATION.match(line))):
+        if not (is_epigraph or is_dedication(line)):
             return at
     return stop
 
@@ -64,10 +68,20 @@ def list_end(layout: Layout, first: int, stop: int) -> int:
 def has_dialogue(layout: Layout, first: int, stop: int) -> bool:
     """Quoted reviews and the titles in a bibliography open with a quotation mark too."""
     speeches = int((layout.kinds[first:stop] == SPEECH).sum())
-    return speeches >= 3 and 6 * speeches > stop - first and book_talk(layout, first, stop) < 2
+    return speeches >= 3 and 6 * speeches > stop - first and book_talk(layout, first + 1, stop) < 2
 
 
 def book_talk(layout: Layout, first: int, stop: int) -> float:
-    """Words of the book trade in 1,000 characters. Stories have about 0.2."""
-    text = layout.text[layout.starts[first] : min(layout.starts[stop], layout.starts[first] + _SAMPLE)]
-    return len(_BOOK_TALK.findall(text)) * 1_000 / max(len(text), 1_000)
+    """Words of the book trade in 1,000 characters. Stories have about 0.2.
+
+    A long text must keep it up, since a story may follow a preface with no heading between.
+    """
+    start, end = int(layout.starts[first]), int(layout.starts[stop])
+    places = np.linspace(start, max(start, end - _SAMPLE), min((end - start) // _SAMPLE + 1, 9))
+    samples = [layout.text[at : min(at + _SAMPLE, end)] for at in places.astype(int).tolist()]
+    rates = [len(_BOOK_TALK.findall(text)) * 1_000 / max(len(text), 1_000) for text in samples]
+    return min(median_low(rates), 3 * rates[-1])
+
+
+def is_dedication(line: str) -> bool:
+    return len(line) < 120 and bool(_DEDICATION.match(line))

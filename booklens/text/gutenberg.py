@@ -73,6 +73,7 @@ _INSERTS = [
         ("[", "captions", _BRACKETED % r"illustrations?\b|picture:|decoration(?=\])"),
         ("[", _NOTE_NAME, _BRACKETED % r"transcriber(?:'?s'?)? note"),
         ("[", "footnotes", r"\[Footnote\b(?:[^\[\]]|\[[^\[\]]{0,200}\]){0,6000}+\]"),
+        ("[", "", r"\[(?:Pg \w{1,6}|Blank Page)\]"),
         ("<", _LICENCE_NAME, r"<<THIS ELECTRONIC VERSION[^<>]{0,1000}>>"),
     )
 ]

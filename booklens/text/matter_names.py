@@ -16,15 +16,14 @@ class Kind(Enum):
         r"(?:the )?(?:table of |list of )?contents(?: of [\w .]{1,30})?(?:\.? chapter)?(?: page)?"
         r"|(?:a )?list of chapters"
     )
-    # A page or less, before the story.
-    BRIEF = (
+    LIST = (
         r"(?:(?:a )?list of (?:the )?)?illustrations(?: page)?|list of (?:plates|figures|tables)"
-        r"|dedication|epigraph|title[- ]page|half[- ]?title|cover|front ?matter"
         r"|dramatis person(?:ae|æ)|(?:cast|list) of characters|(?:the )?characters|cast"
         r"|(?:the )?(?:persons|characters) (?:(?:of|in) the (?:play|drama)|represented)"
     )
+    BRIEF = r"dedication|epigraph|title[- ]page|half[- ]?title|cover|front ?matter"
     PREFACE = (
-        rf"(?:{_WHOSE})?(?:preface|foreword|prefatory note)(?:(?: by| to the|:|--) ?{_NAME})?"
+        rf"(?:{_WHOSE}|the )?(?:preface|foreword|prefatory note)(?:(?: by| to the|:|--) ?{_NAME})?"
         rf"|{_WHOSE}introduction|introduction (?:by {_NAME}|to the \w+ edition)"
     )
     NOTES = r"(?:foot|end ?)?notes(?: (?:and|&) (?:references|sources))?|footnote"
@@ -55,7 +54,14 @@ class Kind(Enum):
     )
 
 
-_HEADING = re.compile("|".join(f"(?P<{kind.name}>{kind.value})" for kind in Kind), re.IGNORECASE)
+FRONT = (Kind.CONTENTS, Kind.LIST, Kind.BRIEF, Kind.PREFACE)
+_ANY = "|".join(f"(?P<{kind.name}>{kind.value})" for kind in Kind)
+_HEADING = re.compile(rf"(?:{_ANY})(?:\.? ?\[\d+)?", re.IGNORECASE)  # it may have a footnote
+
+
+def may_be_title(heading: str) -> bool:
+    """Whether a heading of back matter is a word that an author might well give a chapter."""
+    return " " not in heading and not heading.lower().startswith(("acknowl", "biblio", "afterword"))
 
 
 def kind_of(heading: str) -> Kind | None:

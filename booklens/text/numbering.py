@@ -35,12 +35,13 @@ _IN_WORDS = rf"(?:(?:one )?hundred(?:,? and)?[- ])?(?:(?:{'|'.join(_TENS)})[- ])
 _NUMBER = rf"one hundred$|\d{{1,3}}|[ivxlc]{{1,9}}|{_IN_WORDS}"
 _KEYWORD = "|".join(_KEYWORDS)
 _HEADING = re.compile(
-    rf"(?:(?P<keyword>{_KEYWORD})(?:\.? ?-{{0,2}}|: )(?:the |no\. )?(?P<number>{_NUMBER}|last)"
+    rf"(?:(?P<keyword>{_KEYWORD})(?:\.? ?-{{0,2}}|: )(?:the |no\. |\d{{1,2}}\.(?=\w))?(?P<number>{_NUMBER}|last)"
     rf"|(?:the )?(?P<ordinal>{_IN_WORDS}) (?P<noun>{_KEYWORD})"
     rf"|(?P<other>[a-z]{{4,12}}) (?:no\. )?(?P<count>\d{{1,3}}|(?-i:[IVXL]{{1,7}}))(?=\W*$)"
     rf"|(?P<bare>{_NUMBER}))(?![\w']|-\w|[.,:]\d)(?P<stop>[ .:)\]|/,-]*)",
     re.IGNORECASE,
 )
+_LETTER_SPACED = re.compile(r"(?:[A-Z] ){4}")
 DECORATION = " =*#~+<>|/\\[](){}:.-\xa7\xb7\u2022\u2605\u2606\u25c6\u25c7\u2666\u2726\u2756\u2766\u2767"
 LAST = 0  # the number of "Chapter the Last"
 
@@ -62,6 +63,8 @@ class Numbered(NamedTuple):
 
 def numbered(line: str) -> Numbered | None:
     line = line.lstrip(DECORATION)
+    if _LETTER_SPACED.match(line):
+        line = line.replace(" ", "")
     if not (match := _HEADING.match(line)):
         return None
     keyword = (match["keyword"] or match["noun"] or match["other"] or "").lower()
@@ -80,4 +83,7 @@ def numbered(line: str) -> Numbered | None:
     rank = _KEYWORDS.get(keyword, "")
     series = CHAPTER if rank == CHAPTER else keyword or series
     title = line[match.end() :].rstrip(DECORATION.replace(".", ""))
+    is_run_on = match["bare"] and title and not match["stop"].strip()
+    if is_run_on and series != "digits" and not match["bare"].isupper():  # "Three Men in a Boat"
+        return None
     return Numbered(series, rank, number, line[: match.start("stop")], match["stop"], title)

@@ -37,12 +37,13 @@ class Outline:
         """The titles in a typed contents list. Numbers that start again under them are sections."""
         if len(layer) < 2 or not _spans_the_book(layer, self._layout):
             return
-        if self.is_lacking() and (not self.chapters or len(layer) > len(self.chapters) or self._is_lopsided()):
+        chapters = self.chapters
+        if self.is_lacking() and (len(layer) > len(chapters) or self._is_lopsided()):
             self._replace(layer, False)
-        elif not self._is_marked and _rank(self.chapters) != CHAPTER and not self.outer and len(layer) > 2:
+        elif self._is_marked or 0 < _restarts(chapters) <= len(self.outer) or _rank(chapters) == PART:
+            return
+        elif len(layer) > 2 and not _are_titles_of(layer, chapters):
             self.chapters = layer
-        elif _rank(self.chapters) == CHAPTER and not self.outer:
-            self.outer += layer
 
     def _replace(self, layer: Layer, is_marked: bool) -> None:
         if self._is_marked or _rank(self.chapters) == PART or _nests(self.chapters, layer, self._layout):
@@ -50,7 +51,7 @@ class Outline:
         self.chapters, self._is_marked = layer, is_marked
 
     def _is_lopsided(self) -> bool:
-        return _largest_share(self.chapters, self._layout) > _even_share(self.chapters)
+        return not self.chapters or _largest_share(self.chapters, self._layout) > _even_share(self.chapters)
 
     def is_lacking(self) -> bool:
         """Whether the chapters are yet to be found."""
@@ -66,9 +67,19 @@ class Outline:
         return self._is_marked or len(marks) > 5 or _largest_share(marks, layout) < 1.5 / len(marks) and 4 * layout.size(0, marks[0].at) < len(layout.text)
 
 
-def _never_restarts(layer: Layer) -> bool:
+def _restarts(layer: Layer) -> int:
     numbers = [mark.number.number for mark in layer if mark.number]
-    return 2 * len(numbers) > len(layer) and 1 not in numbers[2:]
+    return sum(0 < after <= 2 and after < before for before, after in pairwise(numbers))
+
+
+def _never_restarts(layer: Layer) -> bool:
+    return 2 * sum(bool(mark.number) for mark in layer) > len(layer) and not _restarts(layer)
+
+
+def _are_titles_of(titles: Layer, numbers: Layer) -> bool:
+    """Whether most of `numbers` have one of `titles` on their own line or the next."""
+    places = {mark.at for mark in titles}
+    return 2 * sum(mark.at in places or mark.at + 1 in places for mark in numbers) > len(numbers)
 
 
 def _even_share(layer: Layer) -> float:

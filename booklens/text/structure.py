@@ -1,15 +1,16 @@
 """Dividing a text into front matter, chapters and back matter."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
 from itertools import islice
 
 from booklens.text import matter
 from booklens.text.document import Heading
+from booklens.text.evidence import book_talk, list_end
 from booklens.text.layout import TITLE, Layout
 from booklens.text.matter import Named, Section
-from booklens.text.matter_names import Kind, kind_of
+from booklens.text.matter_names import FRONT, Kind, kind_of, may_be_title
 from booklens.text.numbering import numbered
 from booklens.text.outline import Outline, openings
 from booklens.text.typed_headings import (
@@ -71,8 +72,8 @@ class Structure:
         # The first of two like headings, with no text under it, is in a list of contents.
         last = {title: at for at, (title, kind) in sorted(found.items()) if kind}
         for at, (title, kind) in found.items():
-            if kind and at < last[title] and at + 1 in found and at - 1 in found and at not in self._is_marked and kind != Kind.CONTENTS:
-                found[at] = Named(title, None)
+            if kind and at < last[title] and at + 1 in found and (at - 1 in found or at + 2 in found) and at not in self._is_marked and kind != Kind.CONTENTS:
+                found[at] = Named("contents", Kind.BRIEF)
         return found
 
     def _of_kind(self, *kinds: Kind) -> list[int]:
@@ -135,21 +136,25 @@ class Structure:
     def _core(self, chapters: Layer) -> Layer:
         """The chapters that are surely story: the numbered, or those inside the matter."""
         layout, size = self._layout, self._layout.size(0, len(self._layout))
-        counted = [mark for mark in chapters if mark.number]
+        series = Counter(mark.number.series for mark in chapters if mark.number).most_common(1)
+        counted = [mark for mark in chapters if mark.number and mark.number.series == series[0][0]]
         if len(counted) > 1 and 2 * layout.size(counted[0].at, counted[-1].at) > size * (1 - 2 / len(counted)) and 3 * len(counted) > len(chapters):
             return counted
-        front = [at for at in self._of_kind(Kind.CONTENTS, Kind.PREFACE, Kind.BRIEF) if layout.size(0, at) < _FRONT * size]
+        front = [at for at in self._of_kind(*FRONT) if layout.size(0, at) < _FRONT * size]
         back = [at for at in self._of_kind(Kind.APPARATUS) if 2 * layout.size(0, at) > size]
+        # "Index" or "License" may be a chapter's title, if the story goes on after it.
+        goes_on = book_talk(layout, chapters[-1].at, len(layout)) < 1
+        back = [at for at in back if not (goes_on and at < chapters[-1].at and may_be_title(self._headings[at].title))]
         start, end = max(front, default=-1), min(back, default=len(layout))
         inside = [mark for mark in chapters if start < mark.at < end] or chapters
         # The book's own title is no chapter.
-        is_title = len(inside) > 1 and inside[0].at < 3 and not inside[0].number and matter.list_end(layout, 0, inside[1].at) == inside[1].at
+        is_title = len(inside) > 1 and inside[0].at < 3 and not inside[0].number and list_end(layout, 0, inside[1].at) == inside[1].at
         return inside[is_title:]
 
     def _matter_without_chapters(self) -> Iterator[Section]:
         """With no heading to end a preface, only lists and the title page are sure."""
         layout = self._layout
-        yield from matter.title_page(layout)
+        yield from matter.title_page(layout, 0, len(layout))
         yield from (each for each in self._lists if each.first + 1 < each.stop < len(layout))
         notes = self._of_kind(Kind.NOTES)
         yield from (matter.listed_notes(layout, at) for at in notes)

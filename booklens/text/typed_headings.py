@@ -3,7 +3,7 @@
 import re
 from bisect import bisect_left
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import pairwise
 from statistics import median
 from typing import NamedTuple
@@ -11,7 +11,7 @@ from typing import NamedTuple
 import numpy as np
 
 from booklens.text.layout import LINE, SPEECH, TITLE, Layout
-from booklens.text.numbering import CHAPTER, LAST, Numbered, numbered
+from booklens.text.numbering import CHAPTER, LAST, PART, Numbered, numbered
 
 LONGEST_TITLE = 160
 _LONGEST_NUMBERED = 400  # an old chapter's heading may sum it up
@@ -47,7 +47,17 @@ def numbered_layers(layout: Layout) -> list[Layer]:
             # "I. The Ferry" may have sections "I" and "II".
             is_titled = not number.has_keyword and number.title
             series[number.series + " titled" * bool(is_titled)].append(Mark(at, title, number))
-    return [layer for marks in series.values() if (layer := _counting(marks, layout))]
+    layers = [layer for marks in series.values() if (layer := _counting(marks, layout))]
+    firsts = sorted(m for marks in series.values() for m in marks if _count(m) == 1 and m.number and m.number.rank != PART)
+    for layer in layers:
+        # The first may be typed otherwise, as "I" before "2".
+        if _count(layer[0]) == 2 and (earlier := [m for m in firsts if m.at < layer[0].at]):
+            layer.insert(0, earlier[-1]._replace(number=layer[0].number and layer[0].number._replace(number=1)))
+    return layers
+
+
+def _count(mark: Mark) -> int:
+    return mark.number.number if mark.number else 0
 
 
 def _may_be_numbered(layout: Layout) -> np.ndarray[tuple[int], np.dtype[np.bool_]]:
@@ -82,7 +92,7 @@ def _is_heading(number: Numbered, line: str, kind: int) -> bool:
 
 def _counting(marks: Layer, layout: Layout) -> Layer:
     """Those of a series that count upwards, from 1 again in each part, with text under them."""
-    runs = list(_runs(marks))
+    runs = _without_inner(_runs(marks))
     sizes = [
         median([layout.size(a.at + 1, b.at) for a, b in pairwise(run)] or [0]) for run in runs
     ]
@@ -95,15 +105,36 @@ def _counting(marks: Layer, layout: Layout) -> Layer:
             # A lone "Chapter 1" is a manuscript of one chapter, or a part that has no second.
             if number.rank != CHAPTER or number.number != 1 or not layout.prose(run[0].at + 1, min(run[0].at + 6, len(layout))):
                 continue
-        elif _is_list(run, layout) or (size < 1_000 and size * 8 < longest):
+        elif _is_list(run, layout) or _are_pages(run, layout) or (size < 1_000 and size * 8 < longest):
             continue
         kept += run
+    return kept
+
+
+def _without_inner(runs: Iterable[Layer]) -> list[Layer]:
+    """A run is sections of one chapter if the run before it goes on afterwards."""
+    kept: list[Layer] = []
+    for run in runs:
+        if len(kept) > 1 and _count(run[0]) == _count(kept[-2][-1]) + 1 > 2:
+            kept.pop()
+            kept[-1] += run
+        else:
+            kept.append(run)
     return kept
 
 
 def _is_list(run: Layer, layout: Layout) -> bool:
     is_empty = [layout.size(a.at + 1, b.at) < 100 and not layout.prose(a.at + 1, b.at) for a, b in pairwise(run)]
     return 2 * sum(is_empty) > len(is_empty)
+
+
+def _are_pages(run: Layer, layout: Layout) -> bool:
+    """Page numbers fall within sentences, and miss the pages that have a picture."""
+    if not run[0].title.isdecimal():
+        return False
+    within = sum(layout[mark.at + 1][0].islower() for mark in run[:-1])
+    is_lower_case = layout.text[:1].islower()
+    return (3 * within > len(run) and not is_lower_case) or 4 * len(run) < 3 * (_count(run[-1]) - _count(run[0]))
 
 
 def _runs(marks: Layer) -> Iterator[Layer]:
@@ -176,7 +207,7 @@ def _in_order(found: list[tuple[int, Mark]]) -> Layer:
 
 def spaced_layer(lines: Sequence[tuple[int, str]], spaced: Sequence[int], layout: Layout) -> Layer:
     """Titles that have more empty lines above them than paragraphs have, and a text under them."""
-    is_spaced = set(spaced)
+    is_spaced = {0, *spaced}
     titles = [(at, line) for at, line in lines if at in is_spaced and (layout.kinds[at] == TITLE or len(line) < 50)]
     return _with_text(titles, layout, _SHORTEST_UNLISTED // 10)
 
