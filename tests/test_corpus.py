@@ -1,3 +1,5 @@
+import zipfile
+
 import openpyxl
 import pytest
 
@@ -66,6 +68,20 @@ def test_a_workbook(folder):
     sheet.append(["NA", "texts/b.txt", "Bees", "drama", 2.25, 0.0, "test"])
     workbook.save(folder / "books.xlsx")
     assert summary(Corpus(folder)) == EXPECTED
+
+
+def test_a_workbook_has_limits(folder, monkeypatch):
+    workbook, path = openpyxl.Workbook(), folder / "books.xlsx"
+    workbook.active["XFD1"] = "path"
+    workbook.save(path)
+    monkeypatch.setattr("booklens.corpus.workbooks.MOST_CELLS", 10_000)
+    with pytest.raises(CorpusError, match="limit of 10,000 cells"):
+        Corpus(path)
+    with zipfile.ZipFile(path, "a") as archive:
+        archive.writestr("xl/worksheets/sheet2.xml", "")
+        archive.infolist()[-1].file_size = 200_000_000
+    with pytest.raises(booklens.ReadError, match="limit of 100 MB"):
+        Corpus(path)
 
 
 def test_a_header_can_be_mapped(folder):

@@ -63,6 +63,13 @@ def test_every_form_of_a_cover_gives_the_upright_picture(tmp_path, upright, form
     np.testing.assert_allclose(np.asarray(read_cover(path), int), np.asarray(upright), atol=2)
 
 
+def test_a_16_bit_covers_transparent_level_is_white(tmp_path):
+    Image.fromarray(np.array([[0, 300, 32_896]], np.uint16)).save(
+        tmp_path / "a.png", transparency=300
+    )
+    assert np.asarray(read_cover(tmp_path / "a.png"))[0, :, 0].tolist() == [0, 255, 128]
+
+
 def test_a_broken_cover_leaves_the_text_readable(tmp_path):
     (tmp_path / "a.txt").write_text("Words.")
     (tmp_path / "a.JPG").write_text("no picture")

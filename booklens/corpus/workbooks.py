@@ -2,13 +2,18 @@
 
 import re
 import warnings
+import zipfile
 from pathlib import Path
 from typing import Any
 
 from booklens.corpus.cells import Uncomputed, cell_of
-from booklens.errors import CorpusError, describe
+from booklens.errors import BooklensError, CorpusError, describe
+from booklens.reading.limits import MOST_UNPACKED_BYTES, check_size
+from booklens.reading.zipped import member
 
 Grid = list[list[str]]
+
+MOST_CELLS = 10_000_000
 
 _MERGED = re.compile(rb"mergeCell\s+ref=.([A-Z]{1,3}[1-9]\d*:[A-Z]{1,3}[1-9]\d*)")
 
@@ -27,6 +32,7 @@ def _loaded(path: Path, values: bool) -> tuple[list[list[Any]], list[list[str]]]
     import openpyxl
 
     try:
+        _check_sizes(path)
         with warnings.catch_warnings(action="ignore"), path.open("rb") as file:
             workbook = openpyxl.load_workbook(file, read_only=True, data_only=values)
             for sheet in workbook.worksheets:
@@ -34,11 +40,36 @@ def _loaded(path: Path, values: bool) -> tuple[list[list[Any]], list[list[str]]]
             # In read-only mode, which is far quicker, openpyxl does not list the merged cells.
             sources = (sheet._get_source().read() for sheet in workbook.worksheets)
             merges = [list(map(bytes.decode, _MERGED.findall(xml))) for xml in sources]
-            return [list(sheet.rows) for sheet in workbook.worksheets], merges
+            return _cells(path, workbook.worksheets), merges
+    except BooklensError:
+        raise
     except Exception as error:  # openpyxl passes on whatever its zip and XML parsers raise
         raise CorpusError(
             f"{path} is no readable workbook ({describe(error)}). Save it again, or as CSV."
         ) from error
+
+
+def _check_sizes(path: Path) -> None:
+    check_size(path, path.stat().st_size, MOST_UNPACKED_BYTES)
+    with zipfile.ZipFile(path) as archive:
+        parts = [each for each in archive.infolist() if "/media/" not in each.filename]
+        check_size(path, sum(each.file_size for each in parts))
+        for part in parts:
+            member(archive, part.filename)  # fails early if its size is false; openpyxl does not
+
+
+def _cells(path: Path, sheets: list[Any]) -> list[list[Any]]:
+    """One far cell makes its row long, however small the file is."""
+    found: list[list[Any]] = [[] for _ in sheets]
+    count = 0
+    for rows, sheet in zip(found, sheets, strict=True):
+        for row in sheet.rows:
+            if (count := count + len(row) + 1) > MOST_CELLS:
+                raise CorpusError(
+                    f"{path} is over the limit of {MOST_CELLS:,} cells. Save it as CSV."
+                )
+            rows.append(row)
+    return found
 
 
 def _formulas(sheet: list[Any]) -> list[tuple[int, int]]:

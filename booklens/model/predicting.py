@@ -1,12 +1,13 @@
 """Predicting for books in files, folders and manifests."""
 
+from collections import Counter
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
 from booklens.corpus.corpus import MANIFEST_SUFFIXES, Corpus, manifest_in
 from booklens.corpus.folders import book_files
-from booklens.errors import UsageError
+from booklens.errors import UsageError, some
 from booklens.extraction.limits import warn_of_limit
 from booklens.model.genres import known_genre
 from booklens.model.model import Model
@@ -51,8 +52,9 @@ def _books_in(folder: Path) -> list[ListedBook]:
     sources, skipped = book_files(folder)
     if not (sources or skipped):
         raise UsageError(f"There are no books in {folder}.")
-    if sum(is_numbered_chapter(source.name) for source in sources) > max(len(sources) / 2, 1):
-        notes.warning(f"Each file in {folder} is taken for a book. --one-book joins chapters.")
+    chapters = Counter(each.path.parent for each in sources if is_numbered_chapter(each.name))
+    if divided := [str(place) for place, count in chapters.items() if count > 1]:
+        notes.warning(f"Each file in {some(divided)} is taken for a book. --one-book joins them.")
     refused = [ListedBook(Source(path), fault=why) for path, why in skipped.items()]
     return [*map(ListedBook, sources), *refused]
 

@@ -76,7 +76,11 @@ def read_cover(path: Path, embedded: IO[bytes] | None = None) -> Image:
     except (OSError, SyntaxError, ValueError) as error:
         raise ReadError(f"The cover {path} is no readable picture ({error}).") from error
     if picture.mode.startswith(("I", "F")):  # Pillow would clip these to 8 bits, and not scale them
-        picture = Image.fromarray(_in_eight_bits(np.asarray(picture), tags))
+        samples, clear = np.asarray(picture), picture.info.get("transparency")
+        grey = _in_eight_bits(samples, tags)
+        if clear is not None:
+            grey[samples == clear] = 255
+        picture = Image.fromarray(grey)
     if picture.has_transparency_data:
         white = Image.new("RGBA", picture.size, "white")
         picture = Image.alpha_composite(white, picture.convert("RGBA"))

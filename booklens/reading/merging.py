@@ -1,9 +1,10 @@
 """One `Document` from the files of a folder of chapters."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
+from itertools import takewhile
 
 from booklens.errors import ReadError, some
 from booklens.progress import notes
@@ -14,10 +15,11 @@ from booklens.reading.readers import read_document
 from booklens.text.cleaning import Cleaned
 from booklens.text.document import Document, Heading
 from booklens.text.layout import TITLE, Layout
-from booklens.text.matter import kind_of
-from booklens.text.numbering import numbered
+from booklens.text.matter_names import kind_of
+from booklens.text.numbering import CHAPTER, numbered
 
 _LONGEST_HEADING = 100
+_LEAD = 6  # paragraphs
 _MOST_NAMED = 10
 
 
@@ -31,14 +33,7 @@ def merged_document(folder: ChapterFolder) -> Document:
         if not document.paragraphs:
             notes.warning(f"{chapter.path} holds no text.")
         elif len(documents) > 1:
-            *parts, title = chapter.titles
-            book.contents += [
-                Heading(len(book), level, part)
-                for level, part in enumerate(parts, 1)
-                if chapter.titles[:level] != before[:level]
-            ]
-            title = "" if _opens_with_heading(document) else title
-            book.contents.append(Heading(len(book), len(chapter.titles), title))
+            book.contents += _entries(chapter.titles, before, document, len(book))
             book.break_scene()  # where the folders are the chapters, the files are scenes
             before = chapter.titles[:-1]
         _append(book, document, len(chapter.titles))
@@ -78,20 +73,39 @@ def _headings(document: Document) -> list[Heading]:
     return [each if isinstance(each, Heading) else Heading(each) for each in document.headings]
 
 
-def _opens_with_heading(document: Document) -> bool:
-    if Heading(0) in (replace(each, level=1) for each in _headings(document)):
+def _entries(
+    titles: Sequence[str], folders_before: Sequence[str], document: Document, start: int
+) -> Iterator[Heading]:
+    """One for each folder that opens with this file, and the file's own."""
+    *folders, title = titles
+    if (at := _own_heading(document)) is not None:
+        title = document.paragraphs[at] if at and start else ""
+        start = start or at  # in the first file, a title page may come before it
+    for level, folder in enumerate(folders, 1):
+        if titles[:level] != folders_before[:level]:
+            yield Heading(start, level, folder)
+    yield Heading(start, len(titles), title)
+
+
+def _own_heading(document: Document) -> int | None:
+    """The heading that a file opens with, perhaps under a few short lines."""
+    short = takewhile(lambda line: len(line) <= _LONGEST_HEADING, document.paragraphs[:_LEAD])
+    lines = [Cleaned([line]).text for line in short]
+    marked = {each.at for each in _headings(document)}
+    for at, line in enumerate(lines):
+        if (number := numbered(line)) and number.rank == CHAPTER and not number.title[:1].islower():
+            return at
+    if 0 in marked or 0 in document.displayed:
+        return 0
+    if below := marked.intersection(range(len(lines))):
+        return min(below)
+    return 0 if lines and _is_typed_heading(lines[0]) else None
+
+
+def _is_typed_heading(line: str) -> bool:
+    if kind_of(line) or ((number := numbered(line)) and not number.title):
         return True
-    if len(document.paragraphs[0]) > _LONGEST_HEADING:
-        return False
-    if not (line := Cleaned(document.paragraphs[:1]).text):
-        return False
-    if kind_of(line) or 0 in document.displayed:
-        return True
-    if (number := numbered(line)) and (
-        not number.title or (number.has_keyword and number.stop.strip())
-    ):
-        return True
-    return bool(Layout(line).kinds[0] == TITLE) and line[-1] not in ".,!?"
+    return bool(line) and bool(Layout(line).kinds[0] == TITLE) and line[-1] not in ".,!?"
 
 
 def _append(book: DocumentBuilder, document: Document, depth: int) -> None:

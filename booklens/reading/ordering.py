@@ -5,9 +5,9 @@ import unicodedata
 from collections.abc import Sequence
 from enum import IntEnum
 from functools import lru_cache
-from os.path import commonprefix
+from itertools import takewhile
 
-from booklens.text.numbering import CHAPTER, numbered
+from booklens.text.numbering import CHAPTER, LAST, numbered
 
 
 class _Kind(IntEnum):
@@ -88,11 +88,11 @@ def _words(name: str) -> list[str]:
 
 def _keys(names: Sequence[str]) -> list[list[Token]]:
     worded = _from_labels([_words(name) for name in names])
-    if len(worded) > 1:  # the book's title may stand before each
-        shared: Sequence[str] = commonprefix(worded)
-        labels = (at for at, word in enumerate(shared) if _may_number(word))
-        start = min(next(labels, len(shared)), min(map(len, worded)) - 1)
-        worded = [words[max(start, 0) :] for words in worded]
+    # The book's title may stand before each.
+    columns = zip(*(words[:-1] for words in worded), strict=False)
+    shared = takewhile(lambda words: len(set(words)) == 1 and not _may_number(words[0]), columns)
+    start = len(list(shared)) if len(worded) > 1 else 0
+    worded = [words[start:] for words in worded]
     # Where there is a "b", "c" and "d" are letters, and not 100 and 500.
     lettered = {tuple(words[: words.index("b")]) for words in worded if "b" in words}
     return [_tokens(words, lettered) for words in worded]
@@ -102,8 +102,7 @@ def _from_labels(worded: list[list[str]]) -> list[list[str]]:
     """ "Arrival - Chapter 2" goes by its number, unless two would then have the same."""
     cut, numbers = [], []
     for words in worded:
-        marks = (at for at, word in enumerate(words) if _may_number(word))
-        start = next((at for at in marks if _is_number(_tokens(words[at:], set())[:2])), 0)
+        start = next((at for at in range(len(words)) if _opens_number(words, at)), 0)
         is_titled = start and not words[start].isdecimal() and not _matter_at(words, 0)
         cut.append(words[start:] if is_titled else words)
         if is_titled:
@@ -111,8 +110,11 @@ def _from_labels(worded: list[list[str]]) -> list[list[str]]:
     return cut if len(set(numbers)) == len(numbers) else worded
 
 
-def _is_number(tokens: Sequence[Token]) -> bool:
-    return any(token[0] == _Kind.NUMBER for token in tokens)
+def _opens_number(words: Sequence[str], at: int) -> bool:
+    """Whether digits stand here, or a label with its number."""
+    if _label(words[at]) is None:
+        return words[at].isdecimal()
+    return "".join(words[at + 1 : at + 2]).isdecimal() or bool(_spelled_number(words, at + 1))
 
 
 def _tokens(words: Sequence[str], lettered: set[tuple[str, ...]]) -> list[Token]:
@@ -123,12 +125,12 @@ def _tokens(words: Sequence[str], lettered: set[tuple[str, ...]]) -> list[Token]
         is_letter = len(word) == 1 and tuple(words[:at]) in lettered
         if word.isdecimal():
             tokens.append((_Kind.NUMBER, int(word), ""))
-        elif matter := _matter_at(words, at):
+        elif word not in _FILLERS and (matter := _matter_at(words, at)):
             tokens.append(matter)
         elif word and not is_letter and (spelled := _spelled_number(words, at)):
             number, length = spelled
             tokens.append((_Kind.NUMBER, number, ""))
-        elif word and _label(word) != CHAPTER:
+        elif word not in ("", "the") and _label(word) != CHAPTER:
             tokens.append((_Kind.WORD, 0, word))
         at += length
     return tokens
@@ -136,10 +138,9 @@ def _tokens(words: Sequence[str], lettered: set[tuple[str, ...]]) -> list[Token]
 
 def _matter_at(words: Sequence[str], at: int) -> Token | None:
     """ "The Prologue" and "Epilogue - Home" are such; "Notes from Abroad" is a title."""
-    rest = [word for word in words[at : at + 6] if word not in _FILLERS]
-    if not rest or (rest[1:] and rest[1].isalpha() and not rest[0].endswith("logue")):
-        return None
-    return _MATTER.get(rest[0])
+    word, following, *_ = [*(each for each in words[at : at + 6] if each not in _FILLERS), "", ""]
+    goes_on = following.isalpha() and len(following) > 1
+    return None if goes_on and not word.endswith(("logue", "appendix")) else _MATTER.get(word)
 
 
 def _spelled_number(words: Sequence[str], at: int) -> tuple[int, int] | None:
@@ -149,8 +150,8 @@ def _spelled_number(words: Sequence[str], at: int) -> tuple[int, int] | None:
     """
     before = [word for word in words[:at] if word and word != "the"]
     for end in range(min(len(words), at + _LONGEST_NUMBER), at, -1):
-        found = numbered(phrase := " ".join(words[at:end]))
-        if found and found.label == phrase and not found.has_keyword:
+        found = numbered(phrase := " ".join(["chapter", *words[at:end]]))
+        if found and found.label == phrase and found.number != LAST:
             beside = [*before[-1:], *words[end : end + 1]]
             is_labelled = any(_label(word) is not None for word in beside)
             is_at_an_end = not (any(words[:at]) and any(words[end:]))
