@@ -42,6 +42,18 @@ def test_tokens_keep_punctuation_and_one_letter_words():
         ["'I don't know,' he said.", "'Isn't it the boys' boat?'", "It was."],
         ["It was late... and dark.", "(Very dark.)", "Who knew?!", "Nobody."],
         ['"Go away."', "He said nothing."],
+        ['"Is it far?" Aunt Edda asked.', '"Run!" Tobin yelled.', '"Why?" I snapped.'],
+        ["'Run!' Dr. H. Wells hissed.", "'Where to--' Ada gasped."],
+        ['"Run!"', "Tobin turned away.", '"Who is it?"', "Nobody answered."],
+        ['"Why?"', "She said no more.", '"Well?"', "Tobin said nothing."],
+        ['"I only--"', "She stopped."],
+        ["She lived at No. 9 until 6 a.m. Monday.", "No.", "Nine, from Jan. 5 on."],
+        ["We left at 6 P.M.", "Tobin stayed in the U.S.", "He joined the U.S. Navy."],
+        ["It was Plan B.", "Then came others, e.g. The Weir, on Baker St.", "It failed."],
+        ['"The thing is... I lost the key."', "It was... Tobin.", "He waited...", "Rain fell."],
+        ["they left the weir.", "did it rain?", "mr. h. wells came at 6 a.m. sharp.", "i hid."],
+        ['"stop!" she said.', '"why?" asked the boy.', '"go!"', "it was late... and dark."],
+        ["It weighed 9 lbs. and more."],
     ],
 )
 def test_sentences_end_where_a_reader_ends_them(sentences):

@@ -7,10 +7,13 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from booklens.text.chapters import Chapter, chapters_of
-from booklens.text.cleaning import clean
+from booklens.text.chapters import Chapter
+from booklens.text.document import Document
+from booklens.text.paratext import Paratext
 from booklens.text.sentences import sentence_bounds
 from booklens.text.sharing import Sharing
+from booklens.text.speech import Speech, share_of_speech, speech_spans
+from booklens.text.story import Story
 from booklens.text.tokens import Offsets, Tokens
 
 if TYPE_CHECKING:
@@ -29,10 +32,18 @@ class Book(Sharing):
     ) -> None:
         self._raw_text, self._cover, self._title, self._author = text, cover, title, author
 
+    @property
+    def _document(self) -> Document:
+        return Document([self._raw_text])
+
+    @cached_property
+    def _story(self) -> Story:
+        return Story(self._document)
+
     @cached_property
     def text(self) -> str:
-        """The cleaned text: a paragraph a line, with an empty line between."""
-        return clean(self._raw_text)
+        """The cleaned story: a paragraph a line, with an empty line between."""
+        return self._story.text
 
     @cached_property
     def cover(self) -> Image | None:
@@ -51,8 +62,28 @@ class Book(Sharing):
 
     @cached_property
     def chapters(self) -> list[Chapter]:
-        """The whole text, split at the file's chapter marks, or else at typed headings."""
-        return chapters_of(self.text, (), ())
+        """The whole story, split at the file's own marks or at its typed headings."""
+        return self._story.chapters
+
+    @cached_property
+    def left_out(self) -> list[Paratext]:
+        """All that the file holds besides the story, in order."""
+        return self._story.left_out
+
+    @property
+    def front_matter(self) -> list[Paratext]:
+        """What is left out before the story, such as a title page, contents or a preface."""
+        return [part for part in self.left_out if part.place == "front"]
+
+    @property
+    def back_matter(self) -> list[Paratext]:
+        """What is left out after the story, such as notes, a bibliography or a licence."""
+        return [part for part in self.left_out if part.place == "back"]
+
+    @cached_property
+    def scenes(self) -> list[str]:
+        """The text of each scene. One ends with its chapter, or at a break such as `* * *`."""
+        return [scene for chapter in self.chapters for scene in chapter.scenes]
 
     @cached_property
     def paragraphs(self) -> list[str]:
@@ -92,6 +123,20 @@ class Book(Sharing):
         """The text of each sentence."""
         return self._texts(self.sentence_bounds)
 
+    @cached_property
+    def _speech_spans(self) -> Offsets:
+        return speech_spans(self.text, self._story.as_typed, self.tokens)
+
+    @cached_property
+    def speeches(self) -> list[Speech]:
+        """Each stretch of direct speech, in quotation marks or after a dash, in order."""
+        return [Speech(self.text[a:b], a, b) for a, b in self._speech_spans.tolist()]
+
+    @cached_property
+    def share_of_speech(self) -> float:
+        """The share of the words that are in `speeches`. NaN if speech is unmarked, as in a play."""
+        return share_of_speech(self.text, self.tokens, self._speech_spans)
+
     def passage_bounds(self, words: int) -> Offsets:
         """Passage i is `tokens[bounds[i] : bounds[i + 1]]`."""
         if not len(self.tokens):
@@ -129,6 +174,10 @@ class _Opening(Book):
         if self._sentences >= len(bounds) - 1:
             return self._whole.text
         return self._whole.text[: self._whole.tokens.ends[bounds[self._sentences] - 1]]
+
+    @cached_property
+    def _story(self) -> Story:
+        return self._whole._story.opening(len(self.text))
 
     def __getattr__(self, name: str) -> Any:
         # The cover, title and author are the whole book's, and are read only if they are used.

@@ -3,13 +3,14 @@
 import re
 from collections.abc import Iterator
 
-from booklens.text.speech_tags import PRONOUNS, SPEECH_VERBS
+from booklens.text.word_lists import PRONOUNS, SPEECH_VERBS
 
 # A line that ends in no mark is a list's item, or names an epigraph's author.
 _PARAGRAPH = re.compile(r"\n(?:--|- ?)(?=[^\n-]*\w)([^\n]*[.!?,:;\"')-])$", re.MULTILINE)
-_VERB = f"(?:{'|'.join(verb for verb in SPEECH_VERBS if verb not in ('say', 'saying'))}|told \\w+)"
-_NAME = r"(?:[A-Z][\w'-]*\.? ){0,2}[A-Z][\w'-]*|(?:[Tt]he|[Hh]is|[Hh]er|[Mm]y|an?)(?: [\w-]+){1,3}?"
-_PRONOUN = f"(?i:{'|'.join(each for each in PRONOUNS if each != 'you')})"
+_VERB = f"(?:{'|'.join(SPEECH_VERBS)}|told (?:him|her|me|us|them))"
+_WORD = r"[\w']{0,30}(?:-\w{1,30})?"
+_NAME = rf"(?:[A-Z]{_WORD}\.? ){{0,2}}[A-Z]{_WORD}|(?:[Tt]he|[Hh]is|[Hh]er|[Mm]y|an?)(?: {_WORD}){{1,3}}?"
+_PRONOUN = f"(?i:{'|'.join(PRONOUNS)})"
 _TAG = re.compile(
     rf"(?:(?<=[,!?]) |(?<=\.\.\.) |--)(?:(?:{_PRONOUN}|{_NAME}) {_VERB}\b"
     r"(?! (?:that|so|it|you|I|he|she|we|they|nothing|no|yes|me|if|for)\b)"

@@ -9,24 +9,19 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from booklens.text.ngrams import code_points, keys_of
+from booklens.text.ngrams import code_points
 from booklens.text.tokens import DIGIT, LOWER, UPPER, Flags, Offsets, Tokens
+from booklens.text.word_lists import ELISIONS, PRONOUNS, SPEECH_VERBS, is_listed
 
 Roles = NDArray[np.int64]
 
 # EITHER closes a quotation that is open, and else opens one. MAY_OPEN and MAY_CLOSE are
 # apostrophes unless the marks after them say otherwise.
-OPENS, CLOSES, EITHER, MAY_OPEN, MAY_CLOSE = range(5)
+OPENS, CLOSES, EITHER, MAY_OPEN, MAY_CLOSE, APOSTROPHE = range(6)
 
-_ELISIONS = keys_of(
-    """
-    tis twas twere twill twould twasn't tisn't tain't twon't em cause cos til till bout round n
-    neath tween twixt gainst mid mongst fore scuse spect member nuff nother e im er ere ave ad as
-    ow oo appen ello ullo alf ome ouse eard ead eart ope ardly e's e'd e'll ere's
-    """.split()
-)
 _DOUBLE, _SINGLE, _NEWLINE, _SPACE, _HYPHEN = b"\"'\n -"
 _CURLY = [ord(mark) for mark in "\u201c\u201d\u2018\u2019"]
+_LONGEST_NAME = 25  # characters, as in: the 'Nautilus' sailed
 _LEAST_AGREEMENT = 0.8  # of a shape's uses, for it to have a direction in this book
 
 
@@ -45,6 +40,7 @@ class Marks:
     paragraphs: Offsets
     paragraph_starts: Offsets
     paragraph_ends: Offsets
+    are_single: bool
 
 
 def marks_of(tokens: Tokens, as_typed: str) -> tuple[Marks, Marks]:
@@ -62,14 +58,15 @@ def marks_of(tokens: Tokens, as_typed: str) -> tuple[Marks, Marks]:
     paragraphs = np.searchsorted(breaks, starts) - 1
     ends = starts + 1 + is_first
 
-    def chosen(rows: Flags, roles: Roles) -> Marks:
+    def chosen(rows: Flags, roles: Roles, are_single: bool) -> Marks:
         own = paragraphs[rows]
         directed = _directed(roles[rows], shapes[rows], own, sides.space_after[rows])
-        return Marks(starts[rows], ends[rows], directed, own, breaks[own] + 2, breaks[own + 1])
+        bounds = breaks[own] + 2, breaks[own + 1]
+        return Marks(starts[rows], ends[rows], directed, own, *bounds, are_single)
 
     is_inches = (sides.class_before == DIGIT) & (roles == CLOSES)
-    double = chosen(~is_single & ~is_second, np.where(is_inches, MAY_CLOSE, roles))
-    return double, chosen(is_single, sides.with_apostrophes(roles))
+    double = chosen(~is_single & ~is_second, np.where(is_inches, MAY_CLOSE, roles), False)
+    return double, chosen(is_single, sides.with_apostrophes(roles), True)
 
 
 def is_among(codes: NDArray[np.uint32], characters: str) -> Flags:
@@ -80,7 +77,8 @@ class _Sides:
     """What stands before and after each mark. Marks that touch each other count as one."""
 
     def __init__(self, tokens: Tokens, at: Offsets) -> None:
-        self._tokens, starts = tokens, tokens.starts[at]
+        starts = tokens.starts[at]
+        self._tokens, self._starts = tokens, starts
         is_first = np.diff(starts, prepend=-2) > 1
         run = np.cumsum(is_first) - 1
         first, last = at[is_first][run], at[np.roll(is_first, -1)][run]
@@ -91,6 +89,7 @@ class _Sides:
         self.class_before = np.where(before < 0, 0, tokens.classes.take(before, mode="clip"))
         self._class_after = tokens.classes.take(after, mode="clip")
         self._touches_word = tokens.classes.take(starts - 1, mode="clip") >= DIGIT
+        self._is_last = at == last
         self.space_after = is_among(self._after, " \n")
 
     def _code(self, places: Offsets) -> NDArray[np.uint32]:
@@ -106,7 +105,7 @@ class _Sides:
         cases = [
             (before == _NEWLINE, OPENS),
             (after == _NEWLINE, CLOSES),
-            (leads & ~trails, OPENS),
+            (leads & ~trails & ~is_before_dash, OPENS),
             (~leads & (trails | is_before_dash & ~is_after_dash), CLOSES),
         ]
         return np.select(*zip(*cases, strict=True), EITHER)
@@ -115,12 +114,23 @@ class _Sides:
         """The roles of single marks, which also stand for letters: get 'em, the boys' boat."""
         tokens = self._tokens
         is_in_clause = tokens.is_word[self._previous] & (self._before == _SPACE)
-        is_elision = np.isin(tokens.keys[self._next], _ELISIONS) | (self._class_after == DIGIT)
+        is_elision = is_listed(tokens.keys[self._next], ELISIONS) | (self._class_after == DIGIT)
         is_elision |= is_in_clause & (self._class_after == LOWER)
-        may_open = (roles != CLOSES) & is_elision & (self._class_after >= DIGIT)
+        may_open = (roles != CLOSES) & is_elision & (self._class_after >= DIGIT) & self._is_last
         may_close = (roles != OPENS) & self._touches_word & (self._after != _NEWLINE)
         starts_word = (roles == EITHER) & (self._class_after == UPPER)
-        return np.select([may_open, may_close, starts_word], [MAY_OPEN, MAY_CLOSE, OPENS], roles)
+        roles = np.select([may_open, may_close, starts_word], [MAY_OPEN, MAY_CLOSE, OPENS], roles)
+        is_far = np.diff(self._starts, prepend=0) > _LONGEST_NAME
+        is_not_last = np.append(roles[1:] == MAY_CLOSE, False)
+        return np.where(
+            may_close & self._looks_elided() & (is_far | is_not_last), APOSTROPHE, roles
+        )
+
+    def _looks_elided(self) -> Flags:
+        """The boys' boat, goin' home, a cup o' tea: the clause goes on, and not with a tag."""
+        is_tag = is_listed(self._tokens.keys[self._next], PRONOUNS + SPEECH_VERBS)
+        goes_on = (self._after == _SPACE) & self._tokens.is_word[self._next] & ~is_tag
+        return goes_on & is_among(self._before, "sno")
 
 
 def _doubled(
@@ -148,8 +158,7 @@ def _directed(
         own = shapes == shape
         if shape in (_DOUBLE, _SINGLE):
             continue
-        sure = own & votes & ~is_unsettled
-        share = opens[sure if sure.any() else own & votes].mean()
+        share = opens[own & votes].mean()
         if share >= _LEAST_AGREEMENT:
             # After a space, a word processor curls even a closing mark open: "If only . . . "
             directed[own & is_unsettled & ~(space_after & (shape in _CURLY))] = OPENS

@@ -63,7 +63,7 @@ _MEASURES = [
     ),
     Measure(
         "Dialogue",
-        "The share of its words within quotation marks, which a play's speeches are not.",
+        "The share of its words that are direct speech, as quotation marks or dashes show it.",
         "prose",
         "share of speech",
         "{:.0%}",

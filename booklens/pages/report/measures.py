@@ -14,6 +14,7 @@ from booklens.model.model import Model
 from booklens.model.norms import PERCENTILES, measured
 from booklens.pages.report.formatting import axis_around
 from booklens.pages.report.plugin_sections import left_out_on_error
+from booklens.plugin.features import Vector
 from booklens.plugin.registry import registry
 from booklens.plugin.reporting import Measure
 from booklens.targets.wording import Wording
@@ -59,9 +60,16 @@ class RankedMeasure:
         }
 
 
-def ranked_measures(model: Model, book: Book, genre: str, label: int) -> list[RankedMeasure]:
+class RankedMeasures(list[RankedMeasure]):
+    """Those that have a value. The page also names the `undefined` ones, to show that none is 0."""
+
+    def __init__(self) -> None:
+        self.undefined: list[Measure] = []
+
+
+def ranked_measures(model: Model, book: Book, genre: str, label: int) -> RankedMeasures:
     value_of = cache(lambda name: Extractor(registry().modalities[name], None)([book])[0])
-    found = []
+    found = RankedMeasures()
     for measure in registry().report_parts_of(Measure):
         with left_out_on_error(measure.title):
             if isinstance(value := value_of(measure.modality), BaseException):
@@ -70,4 +78,6 @@ def ranked_measures(model: Model, book: Book, genre: str, label: int) -> list[Ra
                 measure.shown.format(number)  # so that a faulty format fails here
                 norms = model.profile and model.profile.norms.percentiles(measure, genre, label)
                 found.append(RankedMeasure(measure, number, *norms or ()))
+            elif isinstance(value, Vector) and measure.feature in value.to_dict():
+                found.undefined.append(measure)
     return found
