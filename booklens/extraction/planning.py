@@ -49,7 +49,7 @@ def batches(
 ) -> Iterator[ExtractTask]:
     """Tasks of a few books each, that run only these recipes."""
     attributes = {recipe.name: ExtractTask.attributes_of(recipe) for recipe in recipes}
-    sizes = {job.book_id: job.source.path.stat().st_size for job in jobs}
+    sizes = {job.book_id: job.source.size for job in jobs}
     most_books = min(BATCH_BOOKS, -(-len(jobs) // cores))
     batch: list[Job] = []
     # The longest go first, so that no worker is left alone with one at the end.

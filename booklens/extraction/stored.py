@@ -184,4 +184,4 @@ def _text_of(record: Record, entries: Mapping[str, Entry]) -> tuple[str, int]:
         made_from, _, text_digest = entry.attributes["text"].partition(":")
         if made_from == file_digest:
             return text_digest, int(entry.attributes["length"])
-    return file_digest, record.source.path.stat().st_size  # no stored modality has read the text
+    return file_digest, record.source.size  # no stored modality has read the text
