@@ -89,7 +89,7 @@ def _running_text(pages: list[Page], bookmarks: list[Bookmark]) -> DocumentBuild
     builder = DocumentBuilder()
     size = body_size(line for page in pages for line in page.lines)
     builder.omit("watermark", "\n".join(furniture.take_watermarks(pages, size)))
-    spelling = Spelling(line.text for page in pages for line in page.lines)
+    spelling = Spelling([line.text for page in pages for line in page.lines])
     for page in pages:
         page.lines = order.with_whole_lines(order.with_drop_caps(page.lines, size, spelling))
     furniture.drop_running_heads(pages, size)

@@ -15,7 +15,7 @@ _LONGEST_DISPLAYED = 100
 _BLANKS_TO_A_PAGE = 5  # some authors reach a new page with the Enter key
 _LARGE = 1.15
 _DASHES = ("-", "\u2013", "\u2014")
-_TYPED_BULLET = "\u2022 \t"  # pandoc's RTF has no lists, and types their bullets
+_TYPED_BULLET = re.compile(r"\A\u2022 ?\t")  # pandoc's RTF has no lists, and types their bullets
 _WORD_CHARACTER = re.compile(r"[^\W_]")
 
 
@@ -77,7 +77,7 @@ class Flow:
         """The paragraph mark, which carries the paragraph's format and automatic number."""
         stretches, self._stretches = self._stretches, [_Stretch()]
         texts = ["".join(stretch.texts).strip() for stretch in stretches]
-        texts = [text.removeprefix(_TYPED_BULLET).replace("\t", " ") for text in texts]
+        texts = [_TYPED_BULLET.sub("", text).replace("\t", " ") for text in texts]
         label = label.strip()
         if not (_WORD_CHARACTER.search(label) or (label in _DASHES and any(texts))):
             label = ""  # a bullet; but a dash may be a speech that was taken for a list

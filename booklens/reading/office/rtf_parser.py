@@ -30,6 +30,7 @@ class _Group:
     font: int | None = None
     fallback_length: int = 1  # the bytes after a Unicode character, meant for old programs
     is_deleted: bool = False
+    is_drop_cap: bool = False
     aside: str = ""
     within: Field | None = None
 
@@ -56,7 +57,7 @@ class Parser:
             elif word in words.UNSEEN or (is_optional and word not in words.DESTINATIONS):
                 self._tokens.skip_group()
             elif word in words.DESTINATIONS:
-                self._redirect(word, is_optional)
+                self._redirect(word)
             else:
                 self._control(word, number)
             is_optional = word == "*"
@@ -81,17 +82,16 @@ class Parser:
             self._group.flow.omit(inner.aside, inner.flow)
         if inner.within and inner.within is not self._group.within:
             self._write(inner.within.text)
-        if inner.destination == "sp" != self._group.destination:
-            if self._take("sp").replace(" ", "") == "fHorizRule1":
-                self._group.flow.rule()
+        closes_property = inner.destination == "sp" != self._group.destination
+        if closes_property and self._take("sp").replace(" ", "") == "fHorizRule1":
+            self._group.flow.rule()
 
-    def _redirect(self, word: str, is_optional: bool) -> None:
+    def _redirect(self, word: str) -> None:
         group = self._group
         match word:
-            case "cs" if not is_optional:
-                pass
             case "cs":
-                self._tokens.skip_group()
+                if group.destination == "stylesheet":
+                    self._tokens.skip_group()
             case "field":
                 group.within = Field()
             case "fldrslt" if group.within and group.within.hides_result:
@@ -108,6 +108,8 @@ class Parser:
             case "listtext" | "pntext":
                 group.destination = "label"
                 self._take("label")
+            case "author" if self._gathered[word]:  # LibreOffice calls the last editor so too
+                self._tokens.skip_group()
             case _:
                 group.destination = word
 
@@ -127,7 +129,9 @@ class Parser:
         elif word == "page" and not group.is_deleted:
             group.flow.break_page()
         elif word == "pard":
-            group.paragraph, group.style = Format(), 0
+            group.paragraph, group.style, group.is_drop_cap = Format(), 0, False
+        elif word == "dropcapli":
+            group.is_drop_cap = bool(number)
         elif word == "plain":
             group.run, group.font, group.is_deleted = Format(), None, False
         elif word == "s":
@@ -180,7 +184,7 @@ class Parser:
         if group.destination != _BODY:
             return
         label = self._take("label")
-        if not (group.is_deleted or group.run.get("hidden")):
+        if not (group.is_deleted or group.is_drop_cap or group.run.get("hidden")):
             group.flow.end(self._tables.style(group.style) | group.paragraph, label)
             if ends_section:
                 group.flow.break_page()

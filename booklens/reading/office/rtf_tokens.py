@@ -12,7 +12,7 @@ from booklens.reading.limits import check_size
 _TOKEN = re.compile(
     rb"\\([a-zA-Z]{1,32})(-?\d{1,10})? ?"
     rb"|([{}])"
-    rb"|((?:[^\\{}]{1,4096}+|\\'[0-9a-fA-F]{2}|\\[\\{}]){1,4096}+)"
+    rb"|((?:[^\\{}]++|\\'[0-9a-fA-F]{2}|\\[\\{}])++)"
     rb"|\\(.)",
     re.DOTALL,
 )
@@ -48,11 +48,11 @@ class Tokens:
     def __iter__(self) -> Iterator[tuple[str, int | None, bytes]]:
         while match := _TOKEN.match(self._data, self._at):
             self._at = match.end()
+            check_size(self._path, self._at - self._skipped)  # pictures are no text
             word, number, brace, text, sign = match.groups()
             if word == b"bin":
                 self._at += max(0, int(number or 0))
             elif text:
-                check_size(self._path, self._at - self._skipped)  # pictures are no text
                 if text := text.translate(None, b"\r\n\0"):
                     yield TEXT, None, _ESCAPE.sub(_unescaped, text)
             else:

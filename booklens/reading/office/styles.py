@@ -27,7 +27,7 @@ TITLE, RULE = "title", "rule"
 # Word's own styles have English names in a DOCX, but not in an RTF or in other programs' files.
 _HEADING = re.compile(
     r"(?:heading|head|überschrift|berschrift|titre|t[ií]tulo|ttulo|titolo|títol|encabezado|kop"
-    r"|rubrik|overskrift|otsikko|nagłówek|nadpis|naslov|címsor|başlık|titlu|заголовок"
+    r"|rubrik|overskrift|otsikko|nagłówek|nadpis|naslov|címsor|başl\u0131k|titlu|заголовок"
     r"|επικεφαλίδα|見出し|标题|標題|제목) ?([1-9])"
 )
 # Publishers' templates, as in "CSP - Chapter Title" and "Chap Number (cn)".

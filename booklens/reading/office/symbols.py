@@ -8,9 +8,10 @@ _SYMBOL = {
     **{chr(code): chr(code) for code in range(0x20, 0x40)},
     **_GREEK,
     **{latin.upper(): greek.upper() for latin, greek in _GREEK.items()},
-    **dict(
-        zip("[]_{|}~¢£¥§¨©ª«¬®°±²³´·¸¹»¼¾ÒÓÔâãä", "[]_{|}~′≤∞♣♦♥♠↔←→°±″≥×•÷≠≈…—®©™®©™", strict=True)
-    ),
+    **{sign: sign for sign in "[]_{|}~°±"},
+    **dict(zip(b"\xa5\xa7\xa8\xa9\xaa\xac\xae".decode("latin-1"), "∞♣♦♥♠←→", strict=True)),
+    **{"\xa2": "\u2032", "\xb2": "\u2033", "\xb4": "\xd7", "\xb7": "•", "\xbc": "…", "\xbe": "—"},
+    **dict(zip("ÒÓÔâãä", "®©™®©™", strict=True)),
 }
 _WINGDINGS = dict(zip(" JLßàçèûü", " ☺☹←→←→✗✓", strict=True))
 _ORNAMENT = "❖"

@@ -11,12 +11,12 @@ from typing import Any, NamedTuple
 
 import pypdfium2.raw as pdfium
 
-from booklens.reading.typeset.lines import Line, Page, turned
+from booklens.reading.typeset.lines import NOTE_MARK, Line, Page, turned
 
 # pdfium puts U+FFFE, and no line end, where a line ends in a hyphen.
 _LINE = re.compile("[^\\s\ufffe][^\r\n\ufffe]*\ufffe?")
 _LAST_HYPHEN = re.compile("[\ufffe\u2010\xad]$")
-_NOTE_MARK = re.compile(r"(?<=\D) ?(\d{1,3}|[*†‡]{1,3})(?!\d)")
+_NOTE_MARK = re.compile(rf"(?<=\D) ?({NOTE_MARK})(?!\d)")
 _BOLD = re.compile(rb"(?i)bold|black|heavy|demi|(?:cm|sf)bx")
 _MOST_SKEW = 10  # degrees, which a scan may be off by
 _FAINT = 0.4  # of full ink
@@ -143,10 +143,12 @@ class Glyphs:
 def _are_alike(one: _Glyph, other: _Glyph) -> bool:
     rise = turned(other.x - one.x, other.y - one.y, one.turns or 0)[1]
     run = math.hypot(other.x - one.x, other.y - one.y)
+    was_raised = one.size < 0.85 * other.size and rise < -0.15 * other.size
     return (
         one.turns == other.turns
+        and not was_raised
         and max(one.size, other.size) < 1.6 * min(one.size, other.size)
-        and (one.turns is None or abs(rise) < 0.2 * one.size + 0.02 * run or other.size < one.size)
+        and (one.turns is None or abs(rise) < 0.6 * one.size + 0.04 * run)
     )
 
 

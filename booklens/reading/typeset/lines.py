@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass
 
+NOTE_MARK = r"\d{1,3}|[*†‡]{1,3}|(?<![^\W\d])[ivx]{1,6}\b"
 LARGE = 1.15  # times the body's size
 
 
@@ -15,6 +16,7 @@ class Line:
         y: the baseline, from the foot of the page.
         follows_space: whether the file has a space before it, and not merely room for one.
         notes: the marks of the notes that it refers to, which are taken out of `text`.
+        opens_note: whether `text` begins with a raised mark.
     """
 
     text: str
@@ -26,6 +28,7 @@ class Line:
     is_faint: bool = False
     follows_space: bool = False
     notes: tuple[str, ...] = ()
+    opens_note: bool = False
 
 
 def turned(x: float, y: float, turns: int) -> tuple[float, float]:

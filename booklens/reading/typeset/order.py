@@ -4,11 +4,11 @@ import re
 from dataclasses import replace
 from itertools import pairwise
 
-from booklens.reading.typeset.lines import Line
+from booklens.reading.typeset.lines import NOTE_MARK, Line
 from booklens.reading.typeset.spelling import Spelling
 
 _INITIAL = re.compile(r"[\"'\u2018\u201c\xab\u2014(]? ?[^\W\d_a-z]['\u2019]?")
-_NOTE_MARK = re.compile(r"\d{1,3}|[*†‡]{1,3}")
+_NOTE_MARK = re.compile(NOTE_MARK)
 _MOST_DROP_CAPS = 10  # to a page
 
 
@@ -41,16 +41,26 @@ def _goes_on(before: Line, line: Line) -> bool:
 
 
 def _joined(row: list[Line]) -> Line:
-    main = max(row, key=lambda line: len(line.text))
+    main = max(row, key=lambda line: (not _NOTE_MARK.fullmatch(line.text), len(line.text)))
     pieces, notes = [row[0].text], [*row[0].notes]
     for before, line in pairwise(row):
         notes += line.notes
-        if line.size < main.size and line.y > main.y + 1 and _NOTE_MARK.fullmatch(line.text):
+        if _is_note_mark(line, main):
             notes.append(line.text)
         else:
             pieces += [" " * (line.left - before.right > 0.15 * main.size), line.text]
-    text = "".join(pieces)
-    return replace(main, text=text, left=row[0].left, right=row[-1].right, notes=tuple(notes))
+    return replace(
+        main,
+        text="".join(pieces),
+        left=row[0].left,
+        right=row[-1].right,
+        notes=tuple(notes),
+        opens_note=_is_note_mark(row[0], main),
+    )
+
+
+def _is_note_mark(piece: Line, main: Line) -> bool:
+    return piece.size < main.size and piece.y > main.y + 1 and bool(_NOTE_MARK.fullmatch(piece.text))
 
 
 def with_drop_caps(lines: list[Line], size: float, spelling: Spelling) -> list[Line]:
@@ -75,14 +85,17 @@ def with_drop_caps(lines: list[Line], size: float, spelling: Spelling) -> list[L
 
 
 def take_footnotes(lines: list[Line], size: float) -> str:
-    """Remove the small type at the foot of a page, from a mark that the page refers to."""
-    start = len(lines)
-    while start and lines[start - 1].size < 0.93 * size:
-        start -= 1
-    marks = {mark for line in lines[:start] for mark in line.notes}
-    for at in range(start, len(lines)):
-        if (mark := _NOTE_MARK.match(lines[at].text)) and mark[0] in marks:
-            notes = " ".join(line.text for line in lines[at:])
+    """Remove the foot of a page from where a mark that it refers to recurs, small or raised."""
+    small = len(lines)
+    while small and lines[small - 1].size < 0.93 * size:
+        small -= 1
+    marks: set[str] = set()
+    for at, line in enumerate(lines):
+        mark = _NOTE_MARK.match(line.text)
+        is_set_off = at >= small or (line.opens_note and lines[at - 1].y - line.y > 1.4 * line.size)
+        if mark and mark[0] in marks and is_set_off:
+            notes = " ".join(each.text for each in lines[at:])
             del lines[at:]
             return notes
+        marks.update(line.notes)
     return ""

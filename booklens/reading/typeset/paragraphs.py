@@ -11,6 +11,7 @@ from booklens.reading.typeset.spelling import Spelling
 
 _CLOSERS = ".!?:\"'\u201d\u2019\xbb\u2026"
 _LEADER = re.compile(r"(?:\. ?){4} ?\w{1,6}$")  # as ends an entry in the contents
+_BULLET = re.compile(r"^[\u2022\uf0b7] ?(?=[\w\"\u201c])")
 _LONGEST_DISPLAYED = 100
 
 
@@ -29,6 +30,7 @@ def paragraphs_of(pages: list[Page], size: float, spelling: Spelling) -> list[Pa
     found = list(_Layout(pages, size).paragraphs())
     for each in found:
         each.text = spelling.joined([line.text for line in each.lines])
+        each.text = _BULLET.sub("", each.text)
     return found
 
 
@@ -54,7 +56,8 @@ class _Layout:
     def __init__(self, pages: list[Page], size: float) -> None:
         self._pages, self._size, self._spacing = pages, size, line_spacing(pages)
         self._width = _ninth_decile([line.right - line.left for p in pages for line in p.lines])
-        self._foot = -_ninth_decile([-page.lines[-1].y for page in pages if page.lines])
+        feet = [min(page.lines[-1].y, 0.25 * page.height) for page in pages if page.lines]
+        self._foot = -_ninth_decile([-foot for foot in feet])
         self._top = _ninth_decile([page.lines[0].y for page in pages if page.lines])
 
     def paragraphs(self) -> Iterator[Paragraph]:
