@@ -43,8 +43,9 @@ PAGES = {
 }
 NAV = """<html xmlns:epub="http://www.idpf.org/2007/ops">
 <nav epub:type="landmarks"><ol><li><a href="../t/3.xhtml">Start</a></li></ol></nav>
-<nav epub:type="toc"><ol><li><a href="../cover.xhtml">Cover</a></li><li><a href="../t/1.xhtml">I</a><ol>
-<li><a href="../t/1.xhtml#%C3%A9">Ebb</a></li><li><a href="../t/2.xhtml">Low&nbsp;<i>Water</i></a></li>
+<nav epub:type="toc"><ol><li><a href="../cover.xhtml">Cover</a></li>
+<li><a href="../t/1.xhtml">I</a><ol><li><a href="../t/1.xhtml#%C3%A9">Ebb</a></li>
+<li><a href="../t/2.xhtml">Low&nbsp;<i>Water</i></a></li>
 </ol></li><li><a href="../t/3.xhtml#c">Colophon</a></li></ol></nav></html>"""
 POINT = '<navPoint><navLabel><text>{}</text></navLabel><content src="../{}"/>{}</navPoint>'
 CHAPTERS = POINT.format("Ebb", "t/1.xhtml#é", "") + POINT.format("Low Water", "t/2.xhtml#lost", "")
@@ -135,6 +136,8 @@ def test_style_sheets_and_notes_on_another_page(read):
 def test_an_epub_of_pictures_says_so(read):
     with pytest.raises(ReadError, match="its pages are pictures"):
         read({"titlepage.xhtml": "<h1>The Ferry</h1>", "a.xhtml": "<svg><image/></svg>"})
+    with pytest.raises(ReadError, match="its pages are pictures"):
+        read({f"{at}.xhtml": f"<img/><p>Page {at}</p>" for at in range(5)})
     item = '<item id="x" href="a.png" media-type="image/png"/>'
     with pytest.raises(ReadError, match="its pages are pictures"):
         read({}, items=item, spine='<itemref idref="x"/>')

@@ -57,6 +57,10 @@ def omitted(document):
         ('<p><img alt=""><span style="display:none">W</span>hen.', ["When."]),
         ('<div class="dropcap">W</div><p>hen.', ["When."]),
         ('<p><span style="display:block; float:left">W</span>hen.', ["When."]),
+        ('<p><img alt="Drop cap W">hen.<p><img alt="A letter">So.', ["When.", "So."]),
+        ("<div><table align=left>\n<tr>\n<td>\n<p><b>W</b></table></div><p>hen.", ["When."]),
+        ('<img alt="I"><p>They.</p><img alt="V"><h2>EBB</h2>', ["They.", "EBB"]),
+        ("<style>@media screen {i {display:block}}</style><i>a</i><i>b</i>", ["a\nb"]),
         # Page breaks.
         ('<p>A<span role="doc-pagebreak">7</span>b<span class="pagenum">[Pg xi]</span>.', ["Ab."]),
         ('<p epub:type="pagebreak" title="8">Nobody saw.', ["Nobody saw."]),
@@ -65,6 +69,9 @@ def omitted(document):
         # Note references, and what only looks like one.
         ('<p>A<sup><a href="#n">1</a></sup><sup>,</sup><a href="#m"><sup>2</sup></a>.', ["A."]),
         ('<p>A<a href="#n">[3]</a> b<a href="#n">*</a>.<a href="#n">4</a>', ["A b."]),
+        ('<p>A.<sup><a href="notes.html">2</a></sup>', ["A."]),
+        ('<p>A.</p><div><p><a href="#cmnt_ref1">[a]</a>Slow?<p>No.</div>', ["A."]),
+        ('<p>A.</p><div class="msocomtxt"><p>Slow?<p>No.</div>', ["A."]),
         ('<p>Turn to <a href="#n">12</a>, the 2<sup>nd</sup>.', ["Turn to 12, the 2nd."]),
         ('<p>By <a epub:type="noteref" href="#n">the weir</a>.', ["By the weir."]),
         ('<h2><a href="#toc">1</a></h2><h2>Part <a href="#toc">2</a></h2>', ["1", "Part 2"]),
@@ -100,13 +107,14 @@ def test_what_is_left_out_is_told(read):
     links = "".join(f'<p><a href="#{name}">{name}</a>' for name in "ABC")
     document = read(
         f'<nav>Home</nav><h2>Contents</h2>{links}<p>{PROSE}<a href="#ftnt1">[1]</a>'
-        '<span hidden>Psst.</span><p><a id="ftnt1" href="#back">[1]</a> A note.'
+        '<span hidden>Psst.</span><del>Cut.</del><p><a id="ftnt1" href="#back">[1]</a> A note.'
         '<div id="sdfootnote2"><p>Another.</div><p class="copyright">Mine.'
     )
     assert document.paragraphs == [PROSE]
     assert omitted(document) == [
         *(("contents", text) for text in ("Home", "Contents", "A", "B", "C")),
         ("hidden text", "Psst."),
+        ("deleted text", "Cut."),
         ("footnotes", "[1] A note."),
         ("footnotes", "Another."),
         ("copyright page", "Mine."),
@@ -143,11 +151,12 @@ def test_a_declared_charset_is_honoured_unless_it_is_plainly_wrong(
     assert read(f"{declaration}{padding}<p>{text}".encode(encoding)).paragraphs == [text]
 
 
-@pytest.mark.parametrize("quotes", ["\u2018\u2019", "\u201c\u201d"])
 @pytest.mark.parametrize("separator", ["\n", " "])
-def test_a_stray_windows_byte_in_utf8_gives_no_mojibake(tmp_path, quotes, separator):
-    text = f"{quotes[0]}Voilà,{quotes[1]} said Zoë \u2014 à Å\u2026{separator}" * 3
+def test_a_stray_windows_byte_in_utf8_gives_the_text_or_says_so(tmp_path, separator):
+    text = f"\u2018Voilà,\u2019 said Zoë \u2014 so\u2026 {PROSE}{separator}" * 3
     assert decode(text.encode() + b"At the caf\xe9.", tmp_path) == text + "At the café."
+    with pytest.raises(ReadError, match="UTF-8 mixed"):
+        decode(f"\u201cGo.\u201d{separator}".encode() + b"At the caf\xe9.", tmp_path)
 
 
 def test_windows_text_that_is_utf8_in_one_place_is_left_alone(tmp_path):
@@ -163,7 +172,7 @@ def test_deep_nesting_is_read_and_endless_nesting_refused(read):
 
 
 def test_no_word_is_lost_unseen_in_tag_soup(read):
-    tags = "p div b a table td li h2 pre nav sup span section figure br hr".split()
+    tags = "p div b a table td li h2 pre nav sup span section figure br hr del".split()
     marks = ["", "", " hidden", ' class="toc"', ' role="doc-footnote"', ' role="doc-pagebreak"']
     marks += [' href="#a"', ' id="praise"', ' epub:type="frontmatter"', "/"]
     choose = random.Random(0).choice

@@ -30,6 +30,10 @@ def read(tmp_path):
         "<style>\np { margin: 0 }\n</style>\n\nThey [[Going|left]]. It ==rained==.![[a.png]]",
         "They [left][1]. It [rained](<a b.md>).\n\n[1]: http://a.b/c",
         "```{=latex}\n\\vfil\n```\n\nThey left. It rained.",
+        "[TOC]\n\n{{< pagebreak >}}\n\n*They*{#a} left.![Map](a.png){width=50%} It rained. ^a1b2c3",
+        "> [!NOTE]\n> They left.[^A short gloss.] It rained.",
+        "[]{#a.xhtml}\n\n`<time>`{=html}They`</time>`{=html} [left]{#b.c\n.d}. It rained.",
+        "| They left. It rained.",
         "> " * 50 + "They left. It rained.",
     ],
 )
@@ -46,6 +50,7 @@ def test_a_dialects_marks_are_no_words(read, text):
         "<script> was the word.",
         "<Are you there?> <I am here> <a little>",
         "[Anna]: Hello.",
+        "[Log]: 10:45",
         "{She laughs}",
         "{sigh}",
         "It was 100%% true.",
@@ -59,9 +64,17 @@ def test_what_only_looks_like_markup_is_kept(read, paragraph):
     assert document.headings == [Heading(1)]
 
 
+def test_a_comment_neither_joins_paragraphs_nor_divides_one(read):
+    assert read("A.\n\n[//]: # (No.)\nB\n<!-- No. -->\nc.").paragraphs == ["A.", "B\nc."]
+
+
 def test_notes_are_told(read):
     document = read("A[^1] b.^[Two.]\n\n[^1]: One.\n\n[^unused]: Three.")
     assert [each.text for each in document.omissions] == ["Two.", "One.", "Three."]
+
+
+def test_a_note_takes_no_indented_story_with_it(read):
+    assert read("# A\n\n\tB.[^1]\n\n[^1]: One.\n\n\tC.").paragraphs == ["A", "B.", "C."]
 
 
 def test_headings_and_scene_breaks(read):
@@ -78,6 +91,8 @@ def test_headings_and_scene_breaks(read):
     [
         "---\n# Mine\ntitle: 'The Ferry'\nauthor:\n  - Anon\n...\n",
         '+++\ntitle = "The Ferry"\nauthor = ["Anon"]\n+++\n',
+        '---\ntitle: >-\n  The Ferry\n"a b": 1\nauthor: Anon\n---\n',
+        "Title: The Ferry  \nAuthor: Anon  \nBase Header Level: 1\n",
         "% The Ferry\n% Anon\n% 1900\n",
     ],
 )

@@ -80,6 +80,11 @@ def test_an_editors_marks_leave_the_reading_text(read, paragraph):
     assert read(f"<body><p>{paragraph}</p></body>").paragraphs == ["The ferry left, alas."]
 
 
+def test_speech_that_is_only_tagged_gets_its_marks(read):
+    document = read('<p><said>Go,</said> he said. <q>"No."</q></p><p>"<said>Why?</said>"</p>')
+    assert document.paragraphs == ['\u201cGo,\u201d he said. "No."', '"Why?"']
+
+
 def test_entities_and_a_declared_encoding(read, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     (tmp_path / "secret.txt").write_text("hidden")

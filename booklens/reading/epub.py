@@ -19,6 +19,7 @@ from booklens.reading.web.styles import MOST_SHEET, Sheet
 from booklens.text.document import Document
 
 _MOST_CSS = 10 * MOST_SHEET  # in all the book's sheets
+_MOST_LABEL = 10  # characters beside a picture of a page, such as "Page 12"
 
 
 class Epub(Reader):
@@ -34,7 +35,8 @@ class Epub(Reader):
             pages = _Pages(package)
             anchors = {anchor: -1 for block in pages.blocks for anchor in block.anchors}
             add_contents(package, anchors | add_blocks(pages.blocks, builder), builder)
-        if not builder.paragraphs and pages.are_pictures:
+        pictures = max(pages.with_pictures, package.picture_count)
+        if sum(map(len, builder.paragraphs)) <= _MOST_LABEL * (pictures - 1):  # one is the cover
             raise ReadError(
                 f"{path} has no text: its pages are pictures, as if scanned. "
                 "Run it through OCR, or use a copy with text."
@@ -56,8 +58,8 @@ class _Pages:
         self._css = self._tags = 0
         self._waiting: list[str] = []  # anchors after the last block so far
         self.blocks: list[Block] = []
+        self.with_pictures = 0
         spine = package.spine()
-        self.are_pictures = not spine and package.has_spine
         self._check(spine)
         for _, member, mark in spine:
             if member:
@@ -66,7 +68,7 @@ class _Pages:
                 check_tags(package.path, self._tags)
                 path = package.path / member
                 page = Page(decode_page(data, path), path, mark, partial(self._sheet, member))
-                self.are_pictures |= page.has_pictures
+                self.with_pictures += page.has_pictures
                 self._add(page, member)
 
     def _check(self, spine: list[SpinePage]) -> None:

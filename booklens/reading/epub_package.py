@@ -105,8 +105,8 @@ class Package:
         return next(map(self._file, items), None)
 
     @property
-    def has_spine(self) -> bool:
-        return any(ref.get("idref") in self._items for ref in self._root.iter("{*}itemref"))
+    def picture_count(self) -> int:
+        return sum(item.get("media-type", "").startswith("image/") for item in self._items.values())
 
     def spine(self) -> list[SpinePage]:
         # A guide's reference to a place within a page says nothing of the whole page.

@@ -5,11 +5,11 @@ from booklens.plugin.reader import Reader
 from booklens.reading.epub import Epub
 from booklens.reading.html import Html
 from booklens.reading.markdown import Markdown
+from booklens.reading.odt import Odt
 from booklens.reading.pdf import Pdf
 from booklens.reading.plain import PlainText
-from booklens.reading.tei import Tei
-from booklens.reading.odt import Odt
 from booklens.reading.rtf import Rtf
+from booklens.reading.tei import Tei
 from booklens.reading.word import Docx
 
 

@@ -15,6 +15,8 @@ from booklens.reading.web.page import Page
 from booklens.text.document import Document
 
 _INLINE_MARKUP = re.compile(r"[\\`*_\[<&~]")
+_PLAIN_RUN = re.compile(r"\n\n((?:(?:[A-Za-z\"'\u2018\u201c][^\n\\`*_\[<&~|]*+\n)++\n)++)")
+_GAP = "\ufdd1"  # a noncharacter, which keeps the place of such a run
 _SENTENCE_END = re.compile(r"[.,;\"\u201d][*_]*$")
 _LONGEST_UNDERLINED = 100  # characters
 
@@ -28,10 +30,19 @@ class Markdown(Reader):
     def read(self, path: Path) -> Document:
         text = read_plain(path).replace("\r\n", "\n").replace("\r", "\n")
         text, fields = without_metadata(text)
-        page = _parser().render(as_commonmark(text)).replace(LESS_THAN, "&lt;")
+        page = _rendered(as_commonmark(text)).replace(LESS_THAN, "&lt;")
         builder = DocumentBuilder()
         add_page(Page(page, path).blocks, builder)
         return builder.document(fields.get("title", ""), fields.get("author", ""))
+
+
+def _rendered(text: str) -> str:
+    """Runs of paragraphs without markup, as most are, go round the parser, which is slow."""
+    pieces = _PLAIN_RUN.split(text.replace(_GAP, ""))
+    marked = _parser().render(f"\n\n{_GAP}\n\n".join(pieces[::2]))
+    pieces[::2] = marked.split(_GAP)
+    pieces[1::2] = (run.replace("\n\n", "</p><p>").replace("\n", "<br>") for run in pieces[1::2])
+    return "".join(pieces)
 
 
 @cache

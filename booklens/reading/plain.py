@@ -21,31 +21,25 @@ def decode(data: bytes, path: Path, legacy: str = _WINDOWS) -> str:
     """`legacy` is the encoding of bytes that are neither UTF-8 nor UTF-16."""
     # Without the short list, short Windows files are taken for other code pages. Tables and
     # boxes in a book look like mojibake to the detector, so it gets a high threshold.
-    encodings = ["utf_8", "utf_16", legacy]
-    matches = charset_normalizer.from_bytes(data, cp_isolation=encodings, threshold=1.0)
+    matches = charset_normalizer.from_bytes(
+        data, cp_isolation=["utf_8", "utf_16", legacy], threshold=1.0, preemptive_behaviour=False
+    )
     # Bytes that are valid UTF-8 are so by no accident, however the detector ranks them.
     match = min(matches, key=lambda each: each.encoding != "utf_8", default=None)
-    text = None if match is None else str(match)
-    if legacy == _WINDOWS and (match is None or match.encoding == _WINDOWS):
-        text = _with_utf8_mended(data, text)
-    if text is None or "\0" in text:
+    if match is None or "\0" in (text := str(match)):
         cause = (
-            "it has NUL bytes, as binary files do" if b"\0" in data else "its encoding is unknown"
+            "it has NUL bytes, as binary files do"
+            if b"\0" in data
+            else "its encoding is unknown, or is UTF-8 mixed with bytes of another"
         )
         raise ReadError(f"{path} is not text: {cause}. Save it as plain text in UTF-8.")
+    # One stray byte makes UTF-8 pass for Windows-1252. ftfy mends that, but is too slow to be
+    # given files that hold no UTF-8 at all.
+    if match.encoding == _WINDOWS and not data.decode(errors="ignore").isascii():
+        import ftfy
+
+        return "".join(map(ftfy.fix_encoding, text.splitlines(keepends=True)))
     return text
-
-
-def _with_utf8_mended(data: bytes, as_windows: str | None) -> str | None:
-    """One stray byte makes UTF-8 look like Windows-1252, or like no encoding at all."""
-    valid = data.decode(errors="ignore")
-    size = len(valid.encode())
-    if valid.isascii() or (as_windows is None and size - len(valid) < 4 * (len(data) - size)):
-        return as_windows
-    import ftfy
-
-    lines = (line.decode("sloppy-windows-1252") for line in data.splitlines(keepends=True))
-    return "".join(line if line.isascii() else ftfy.fix_encoding(line) for line in lines)
 
 
 def decode_page(data: bytes, path: Path) -> str:

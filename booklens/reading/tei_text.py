@@ -37,6 +37,7 @@ _PREFERRED = ("corr", "reg", "expan", "lem")
 _BREAKS = frozenset(["cb", "lb", "pb"])
 _PLACES_IN_PRINT = frozenset(["page", "line", "column", "folio", "sheet", "gathering", "volume"])
 _CLOSING_MARKS, _OPENING_MARKS = tuple(".,;:!?)]\u2019\u201d\u2026"), tuple("([\u2018\u201c")
+_QUOTATION_MARKS = frozenset("\"'\u2018\u201a\u201c\u201e\xab\xbb\u2013\u2014-")
 _CLITICS = frozenset("n't 's 'll 're 've 'd 'm".split())
 
 
@@ -112,6 +113,8 @@ class TeiText:
             self._break(element, name)
         elif name == "milestone":
             self._milestone(element, parent)
+        elif name in ("q", "said") or (name == "quote" and parent == "p"):
+            self._quotation(element)
         elif name == "l":
             self._around(element, "\n")
         elif name in _PARAGRAPHS and not (
@@ -129,6 +132,15 @@ class TeiText:
         self._pieces.append(separator)
         self._content(element)
         self._pieces.append(separator)
+
+    def _quotation(self, element: Any) -> None:
+        """An edition may have put the tag in the place of the quotation marks."""
+        before = self._pieces[-1].rstrip()[-1:] if self._pieces else ""
+        first = (element.text or "").lstrip()[:1]
+        is_bare = first and _QUOTATION_MARKS.isdisjoint([before, first])
+        self._write("\u201c" if is_bare else None)
+        self._content(element)
+        self._write("\u201d" if is_bare else None)
 
     def _paragraph(self, element: Any) -> None:
         if not self._after_speaker:  # a speaker's name opens the first paragraph of the speech

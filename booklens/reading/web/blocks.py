@@ -10,6 +10,9 @@ UNNAMED_PICTURE = "(picture)"
 _SPACES = re.compile(r" {2,}")
 _EMPTY_LINE = re.compile(r"\n[^\S\n]*+\n\s*+")
 _INITIAL = re.compile(r"[\"'\u2018\u201c\xab]?[^\W\d_]")
+_INITIAL_NAME = re.compile(
+    r"(?i:(?:drop|cap(?:ital)?|initial|letter|decorat\w+|illuminated|ornate|large)[ :-]*)+ "
+)
 _WORDS_OF_ONE_LETTER = "AIO"
 _MOST_DISPLAYED = 80  # characters
 
@@ -39,6 +42,13 @@ class Block:
 
 def is_initial(text: str) -> bool:
     return bool(_INITIAL.fullmatch(text)) and text.isupper()
+
+
+def initial_named(alt: str) -> str:
+    """The letter of a picture that is described as "W" or "Drop cap W", or else ""."""
+    name = _INITIAL_NAME.match(alt[:50])
+    letter = alt[name.end() :] if name else alt
+    return letter if is_initial(letter) else ""
 
 
 class BlockWriter:
@@ -125,8 +135,8 @@ class BlockWriter:
 
 def _with_initial(initial: str, text: str) -> str:
     rest = text.lstrip()
-    if rest.lstrip("\"'\u2018\u201c\xab").startswith(initial[-1]) or (
-        rest[:1].isupper() and rest[1:2].islower() and initial[-1] not in _WORDS_OF_ONE_LETTER
-    ):
-        return text  # the text has its first letter too, for those who see no pictures
-    return initial + (text if initial[-1] in _WORDS_OF_ONE_LETTER else rest)
+    word = rest.lstrip("\"'\u2018\u201c\xab")
+    is_apart = initial[-1] in _WORDS_OF_ONE_LETTER and text[0] == " "
+    if word.startswith(initial[-1]) or (word[:2].istitle() and word[:2].isalpha() and not is_apart):
+        return text  # it is whole already: it has the letter too, or the picture is a numeral
+    return initial + (text if is_apart else rest)

@@ -24,7 +24,7 @@ _SCENE_BREAK = re.compile(r"(?:scene|section|space)[-_]?break|\b(?:dinkus|orname
 _DROP_CAP = re.compile(r"drop|initial|lettrine")
 _PAGE_CLASS = re.compile(r"(?<!\S)page(?:num|no|-?number)(?!\S)")
 _REFERENCE_CLASS = re.compile(r"(?:foot|end)note|note-?ref|fnanchor|fnref|msocomanchor")
-_MOST_NODES = 16  # in a page number, a note reference or a drop cap
+_MOST_NODES = 24  # in a page number, a note reference or a drop cap
 
 
 class Element:
@@ -90,13 +90,14 @@ class Element:
     @property
     def drop_cap(self) -> str:
         """Its letter, if it is a box that holds a paragraph's first one, or hides a picture's."""
-        is_box = self.is_hidden or self.style.get("float") or _DROP_CAP.search(self.classes)
+        floats = self.style.get("float") or (self.tag == "table" and self.get("align") == "left")
+        is_box = floats or self.is_hidden or _DROP_CAP.search(self.classes)
         return self.short_text if is_box and not self.level and is_initial(self.short_text) else ""
 
     def note_reference(self, after: str, is_raised: bool) -> tuple[str, str] | None:
         """The target and the sign, if it is one. `after` is the character before it, if any."""
         is_marked = "noteref" in self.terms or _REFERENCE_CLASS.search(self.classes)
-        if self.is_block or not (is_marked or "#" in self.get("href")):
+        if self.is_block or not (is_marked or self.is_internal_link):
             return None
         # At the start of a paragraph, such a link is a chapter's number or a note's own.
         if not (after or "noteref" in self.terms) or not marks.is_note_sign(
@@ -111,11 +112,18 @@ class Element:
         return None
 
     @property
+    def is_internal_link(self) -> bool:
+        href = self.get("href")
+        return "#" in href or (bool(href) and ":" not in href)
+
+    @property
     def is_raised(self) -> bool:
         return self.tag == "sup" or self.style.get("raised", False)
 
     def inline_mark(self) -> Mark | None:
-        """Within a paragraph only notes and hidden words are left out."""
+        """Within a paragraph only notes and hidden or deleted words are left out."""
+        if self.tag == "del":
+            return Mark("deleted text")
         if self.is_hidden:
             return Mark(marks.HIDDEN)
         if self.tag != "a" and marks.is_note(self.classes, "", self.terms):

@@ -68,7 +68,11 @@ _NOTE_CLASS = re.compile(
     r"(?<!\S)(?:_id|mso|sd)?(?:foot|end)note(?:s|text|-western|-cjk|-ctl)?(?!\S)"
 )
 _NOTE_ID = re.compile(r"(?:sdfootnote|sdendnote|ftn|edn)\d+")
-_BY_CLASS = {"pg-boilerplate": "Project Gutenberg's notices", "msocommenttext": "comments"}
+_BY_CLASS = {
+    "pg-boilerplate": "Project Gutenberg's notices",
+    "msocommenttext": "comments",
+    "msocomtxt": "comments",
+}
 
 _PAGE_NUMBER = re.compile(
     r"\W*(?:(?i:page|pg|p)\W*)?(\d{1,4}|(?=[ivxl])(?:xl|l?x{0,3})(?:ix|iv|v?i{0,3})|[IVXL]{2,7})\W*"

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from booklens.reading.web.blocks import UNNAMED_PICTURE, BlockWriter, is_initial
+from booklens.reading.web.blocks import UNNAMED_PICTURE, BlockWriter, initial_named
 from booklens.reading.web.element import Element
 from booklens.reading.web.marks import Mark
 from booklens.reading.web.source import Source
@@ -12,10 +12,13 @@ from booklens.reading.web.styles import Sheet, styles_in
 
 _NO_TEXT = frozenset(
     """
-    annotation annotation-xml audio button del desc epub:case iframe metadata noembed rp rt rtc
+    annotation annotation-xml audio button desc epub:case iframe metadata noembed rp rt rtc
     script select style template title video
     """.split()
 )
+_COMMONEST = frozenset(["p", "em", "i", "span"])  # bare, they need no closer look, which is slow
+# Google Docs gives each note or comment a <div>, and marks only the link that opens it.
+_GOOGLE_NOTES = "div > p:first-child > :is([href^='#ftnt_ref'], [href^='#cmnt_ref']):first-child"
 _MOST_STYLED_DEPTH = 60  # deeper, matching selectors is no longer quick
 
 
@@ -56,6 +59,8 @@ class Page:
             sheets.append(Sheet(css))
         is_shallow = source.depth <= _MOST_STYLED_DEPTH
         self._styles = styles_in(tree, filter(None, sheets)) if is_shallow else {}
+        for link in tree.css(_GOOGLE_NOTES):
+            link.parent.parent.attrs["role"] = "doc-footnote"
         self._out = BlockWriter()
         self.mark = Element(tree.body, self._styles).mark_within(mark) if tree.body else mark
         if tree.body:
@@ -77,9 +82,7 @@ class Page:
                 if not context.is_pre:
                     text = text.replace("\n", " ").replace("\t", " ")
                 out.write(text, context.is_link, context.is_set_off, context.is_raised)
-            elif node.is_element_node and (
-                entered := self._enter(Element(node, self._styles), context)
-            ):
+            elif node.is_element_node and (entered := self._enter(node, context)):
                 parents.append((node, context, entered[1]))
                 node, context = node.first_child, entered[0]
                 continue
@@ -94,14 +97,22 @@ class Page:
         elif closing:
             self._out.write(closing)
 
-    def _enter(self, element: Element, context: _Context) -> tuple[_Context, str] | None:
+    def _enter(self, node: Any, context: _Context) -> tuple[_Context, str] | None:
         """The context within an element and what closes it, or None to pass over it."""
-        out = self._out
+        out, tag = self._out, node.tag
+        if tag in _COMMONEST and not (
+            context.level or node.attributes or node.mem_id in self._styles
+        ):
+            if tag == "p":
+                out.end(context.mark, 0)
+            return context, "block" if tag == "p" else ""
+        element = Element(node, self._styles)
         if element.tag in _NO_TEXT:
             return None
         if element.is_block:
             out.end(context.mark, context.level)
-        if (element.attributes or element.style) and self._takes_whole(element, context):
+        is_plain = not (element.attributes or element.style or element.tag == "del")
+        if not is_plain and self._takes_whole(element, context):
             return None
         if element.is_set_off and not context.is_set_off:
             context = context._replace(is_set_off=True)
@@ -109,6 +120,8 @@ class Page:
         if not element.is_block:
             return self._enter_inline(element, context)
         out.opens_scene |= element.is_scene_break
+        if element.level:  # the picture before it was a chapter's number, such as I
+            out.initial = ""
         mark, is_pre = element.mark_within(context.mark), context.is_pre or element.tag == "pre"
         # A heading that is never closed must not make one of every paragraph after it.
         level = element.level or (0 if element.tag == "p" else context.level)
@@ -139,8 +152,8 @@ class Page:
             out.space("\n" if tag == "br" else " ")
         elif tag in ("img", "svg"):
             words = " ".join((element.get("alt") or element.get("title")).split())
-            if is_initial(words) and not context.level and not out.last.isalnum():
-                out.initial = words
+            if not context.level and not out.last.isalnum():
+                out.initial = initial_named(words) or out.initial
             out.picture = out.picture or words or UNNAMED_PICTURE
             out.opens_scene |= not out.last and not context.level and element.is_scene_break
         elif element.is_line:
@@ -150,6 +163,6 @@ class Page:
             opening, closing = "\u2018\u2019" if context.is_quoted else "\u201c\u201d"
             out.write(opening)
             return context._replace(is_quoted=not context.is_quoted), closing
-        if tag == "a" and (href := element.get("href")):
-            context = context._replace(is_link="#" in href or ":" not in href)
+        if tag == "a" and element.is_internal_link:
+            context = context._replace(is_link=True)
         return context._replace(is_raised=True) if element.is_raised else context, ""

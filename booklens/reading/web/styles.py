@@ -2,7 +2,7 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from functools import lru_cache
 from itertools import islice
@@ -19,6 +19,7 @@ _SELECTOR = re.compile(rf"{_PART}(?:[\s>+]++{_PART}){{0,2}}")
 _CLASS = re.compile(r"\.([\w-]+)")
 _SIZE = re.compile(r"(\d{1,4}(?:\.\d+)?)(em|rem|%|pt|px)")
 _LARGE = {"em": 1.15, "rem": 1.15, "%": 115, "pt": 14, "px": 19}
+_SCREENS = frozenset(["all", "screen", "amzn-kf8"])
 _NEW_PAGE = ("always", "page", "left", "right")
 
 
@@ -61,14 +62,26 @@ def style_of(declarations: str) -> Style:
     return style
 
 
+def _rules_for_screens(css: str) -> Iterator[Any]:
+    import tinycss2
+
+    for rule in tinycss2.parse_stylesheet(css):
+        if rule.type == "at-rule" and rule.lower_at_keyword == "media" and rule.content:
+            words = {getattr(token, "lower_value", token.type) for token in rule.prelude}
+            if words & _SCREENS and not words & {"and", "not"}:
+                yield from tinycss2.parse_rule_list(rule.content)
+        else:
+            yield rule
+
+
 class Sheet:
-    """A style sheet's rules, by a class that each needs. Those under @media are passed over."""
+    """A style sheet's rules, by a class that each needs."""
 
     def __init__(self, css: str) -> None:
         import tinycss2
 
         self.by_class: dict[str, list[tuple[int, str, Style]]] = defaultdict(list)
-        for order, rule in enumerate(tinycss2.parse_stylesheet(css[:MOST_SHEET])):
+        for order, rule in enumerate(_rules_for_screens(css[:MOST_SHEET])):
             if rule.type != "qualified-rule":
                 continue
             with suppress(RecursionError):  # brackets nested hundreds deep are no real rule
