@@ -13,7 +13,11 @@ SPACES = " ".join(
 
 
 def style(name, more="", properties="", family="paragraph"):
-    kind = f'<s:paragraph-properties {properties}/>' if family == "paragraph" else f"<s:text-properties {properties}/>"
+    kind = (
+        f"<s:paragraph-properties {properties}/>"
+        if family == "paragraph"
+        else f"<s:text-properties {properties}/>"
+    )
     return f'<s:style s:name="{name}" s:family="{family}" {more}>{kind}</s:style>'
 
 
@@ -59,7 +63,9 @@ def test_tracked_changes_are_accepted(read):
         '<t:changed-region t:id="c"><t:deletion/></t:changed-region>'
     )
     marked = '<t:change-start t:change-id="{0}"/>{1}<t:change-end t:change-id="{0}"/>'.format
-    text = f'She <t:change t:change-id="a"/>{marked("b", "ran")}{marked("c", ".</t:p><t:p>Far")} home.'
+    text = (
+        f'She <t:change t:change-id="a"/>{marked("b", "ran")}{marked("c", ".</t:p><t:p>Far")} home.'
+    )
     document = read(f"<t:tracked-changes>{regions}</t:tracked-changes><t:p>{text}</t:p>")
     assert (document.paragraphs, document.author) == (["She ran home."], "Ann")
 

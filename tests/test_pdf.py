@@ -51,15 +51,29 @@ def test_running_heads_and_page_numbers_are_gone(read, head, y):
         draw(canvas, lines_of(number))
         draw(canvas, [head.format(number + 7)], y, 200)
 
-    assert read(page).paragraphs == TEXT
+    document = read(page)
+    heads = "\n".join(head.format(number) for number in range(7, 11))
+    assert document.paragraphs == TEXT
+    assert omitted(document) == [("running heads and page numbers", heads)]
 
 
-def test_a_refrain_on_every_page_stays(read):
+@pytest.mark.parametrize("refrain", ["Row, brothers, row.", "Sing low, the water is rising"])
+@pytest.mark.parametrize("y", [TOP + 2 * LEADING, TOP - 3 * LEADING, 80])
+def test_a_refrain_on_every_page_stays(read, refrain, y):
     def page(canvas, number):
-        draw(canvas, [*lines_of(number), "Row, brothers, row."])
+        draw(canvas, lines_of(number))
+        draw(canvas, [refrain], y)
         draw(canvas, [str(number + 1)], 30, 200)
 
-    assert " ".join(read(page).paragraphs).count("Row, brothers, row.") == 4
+    assert " ".join(read(page).paragraphs).count(refrain) == 4
+
+
+def test_a_piece_of_a_broken_word_is_no_word(read):
+    lines = ["It was a clus-", "tering, splut-", "tering, over-", "hanging thing, hanging over us."]
+    document = read(lambda canvas, _: draw(canvas, lines), 1)
+    assert document.paragraphs == [
+        "It was a clustering, spluttering, overhanging thing, hanging over us."
+    ]
 
 
 @pytest.mark.parametrize("angle", [0, 45, 90])
@@ -97,7 +111,11 @@ def test_a_drop_cap_joins_its_word(read, opening, is_drawn_last):
         first, second, third = lines_of(0)
         steps = [
             ([cap], TOP - LEADING, LEFT, 32),
-            ([first.replace("When the tide", rest.strip()), second], TOP, LEFT + 12 + 20 * (cap != "I")),
+            (
+                [first.replace("When the tide", rest.strip()), second],
+                TOP,
+                LEFT + 12 + 20 * (cap != "I"),
+            ),
             ([third], TOP - 2 * LEADING),
         ]
         for step in steps[is_drawn_last:] + steps[:is_drawn_last]:
@@ -135,7 +153,10 @@ def test_a_footnote_and_its_mark_are_left_out(read):
         draw(canvas, ["1 The miller had."], 80, size=9)
 
     document = read(page, 1)
-    assert (document.paragraphs, omitted(document)) == (TEXT[:1], [("footnotes", "1 The miller had.")])
+    assert (document.paragraphs, omitted(document)) == (
+        TEXT[:1],
+        [("footnotes", "1 The miller had.")],
+    )
 
 
 def test_columns_are_read_one_after_the_other(read):

@@ -5,7 +5,6 @@ from pathlib import Path
 import pytest
 
 from booklens import ReadError
-from booklens.reading import limits
 from booklens.reading.rtf import read_rtf
 from booklens.text.document import Heading
 
@@ -48,7 +47,11 @@ def test_all_that_is_left_out_is_named():
         r"They left.{\chftn{\footnote\pard\chftn At nine.}}{\v Psst}\par"
         r"{\shp{\*\shpinst{\sp{\sn fLine}{\sv 0}}{\shptxt Boxed\par}}{\shprslt Boxed}}"
     )
-    assert (document.paragraphs, document.title, document.author) == (["They left."], "The Ferry", "Ann")
+    assert (document.paragraphs, document.title, document.author) == (
+        ["They left."],
+        "The Ferry",
+        "Ann",
+    )
     assert {each.name: each.text for each in document.omissions} == {
         "contents": "Ebb 1",
         "footnotes": "At nine.",

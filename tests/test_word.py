@@ -73,7 +73,10 @@ def omitted(document):
 @pytest.mark.parametrize(
     ("middle", "shown"),
     [
-        (f"<w:r><w:ruby><w:rt>{run('e')}</w:rt><w:rubyBase>{run('b')}</w:rubyBase></w:ruby></w:r>", "b"),
+        (
+            f"<w:r><w:ruby><w:rt>{run('e')}</w:rt><w:rubyBase>{run('b')}</w:rubyBase></w:ruby></w:r>",
+            "b",
+        ),
         ('<w:r><w:sym w:font="Symbol" w:char="F0BE"/></w:r>', "—"),
         ("<w:r><w:noBreakHyphen/><w:softHyphen/></w:r>", "-"),
         (
@@ -168,7 +171,12 @@ def test_a_page_break_divides_its_paragraph(read):
     [["Chapter 1", "Chapter 2", "Chapter 3"], ["ONE", "TWO", "THREE"], ["Ebb", "Slack", "Flood"]],
 )
 def test_ordinary_manuscript_format(path, titles):
-    contact = ["Ann Rowe<w:tab/>about 900 words", "1 Quay Street", "(555) 010-0199", "a@example.com"]
+    contact = [
+        "Ann Rowe<w:tab/>about 900 words",
+        "1 Quay Street",
+        "(555) 010-0199",
+        "a@example.com",
+    ]
     body = "".join(paragraph(line.replace("<w:tab/>", "</w:t><w:tab/><w:t>")) for line in contact)
     body += paragraph() * 8 + paragraph("THE FERRY", CENTRED) + paragraph("by Ann Rowe", CENTRED)
     for title in titles:

@@ -88,16 +88,19 @@ def _bookmarks(pdf: Any, pages: list[Page]) -> Iterator[Bookmark]:
 def _running_text(pages: list[Page], bookmarks: list[Bookmark]) -> DocumentBuilder:
     builder = DocumentBuilder()
     size = body_size(line for page in pages for line in page.lines)
-    builder.omit("watermark", "\n".join(furniture.take_watermarks(pages, size)))
+    watermarks = furniture.take_watermarks(pages, size)
     spelling = Spelling([line.text for page in pages for line in page.lines])
     for page in pages:
         page.lines = order.with_whole_lines(order.with_drop_caps(page.lines, size, spelling))
-    furniture.drop_running_heads(pages, size)
+    heads = furniture.take_running_heads(pages, size)
     asides = []
     for number, page in enumerate(pages):
         page.lines = order.in_order(page.lines)
         asides.append((number, "footnotes", order.take_footnotes(page.lines, size)))
         asides.append((number, "sideways text", " ".join(page.slanted)))
+        if number == len(pages) // 2:  # what is on every page is neither front nor back matter
+            asides.append((number, "watermark", "\n".join(watermarks)))
+            asides.append((number, "running heads and page numbers", "\n".join(heads)))
     paragraphs = paragraphs_of(pages, size, spelling)
     displayed = displayed_among(paragraphs, size)
     asides.reverse()

@@ -7,7 +7,11 @@ CHARACTERS = {
     **dict(zip(("lquote", "rquote"), "\u2018\u2019", strict=True)),
     **dict(zip(("ldblquote", "rdblquote"), "\u201c\u201d", strict=True)),
     **dict.fromkeys(("emspace", "enspace", "qmspace"), " "),
-    "tab": "\t", "~": "\xa0", "_": "-", "line": "\n", "column": "\n",
+    "tab": "\t",
+    "~": "\xa0",
+    "_": "-",
+    "line": "\n",
+    "column": "\n",
 }
 # A backslash before a line end is how macOS ends a paragraph.
 PARAGRAPH_ENDS = {"par", "\n", "\r", "cell", "nestcell"}

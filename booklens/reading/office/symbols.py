@@ -10,7 +10,7 @@ _SYMBOL = {
     **{latin.upper(): greek.upper() for latin, greek in _GREEK.items()},
     **{sign: sign for sign in "[]_{|}~°±"},
     **dict(zip(b"\xa5\xa7\xa8\xa9\xaa\xac\xae".decode("latin-1"), "∞♣♦♥♠←→", strict=True)),
-    **{"\xa2": "\u2032", "\xb2": "\u2033", "\xb4": "\xd7", "\xb7": "•", "\xbc": "…", "\xbe": "—"},
+    "\xa2": "\u2032", "\xb2": "\u2033", "\xb4": "\xd7", "\xb7": "•", "\xbc": "…", "\xbe": "—",
     **dict(zip("ÒÓÔâãä", "®©™®©™", strict=True)),
 }
 _WINGDINGS = dict(zip(" JLßàçèûü", " ☺☹←→←→✗✓", strict=True))

@@ -56,7 +56,8 @@ class Body:
     def _read(self, element: Any, name: str, around: Format) -> None:
         match name:
             case "t":
-                self._write("" if self._is_note_mark else element.text or "", around)
+                text = "".join([element.text or "", *(each.tail or "" for each in element)])
+                self._write("" if self._is_note_mark else text, around)
                 self._is_note_mark = False
             case "r":
                 self._read_children(element, self._parts.styles.run(child(element, "rPr"), around))

@@ -18,7 +18,7 @@ _MARGIN, _WIDE_MARGIN = 0.08, 0.2  # of the page's height
 def take_watermarks(pages: list[Page], size: float) -> list[str]:
     """Remove what is stamped on most pages, large or faint, and give one copy of each."""
     marked = [
-        [line for line in page.lines if line.is_faint or line.size > 2 * size] for page in pages
+        [line for line in page.lines if line.is_faint or line.size > 1.5 * size] for page in pages
     ]
     seen = Counter(key for lines in marked for key in set(map(_place, lines)))
     slanted = Counter(text for page in pages for text in set(page.slanted))
@@ -41,11 +41,11 @@ def _place(line: Line) -> tuple[str, int, int]:
 
 def _is_stamp(line: Line, seen: Counter[tuple[str, int, int]], least: float) -> bool:
     return (
-        seen[_place(line)] >= least and len(line.text) > 3 and not _DIVISION.match(f"{line.text} ")
+        seen[_place(line)] >= least and len(line.text) > 2 and not _DIVISION.match(f"{line.text} ")
     )
 
 
-def drop_running_heads(pages: list[Page], size: float) -> None:
+def take_running_heads(pages: list[Page], size: float) -> list[str]:
     """Remove the lines at heights in the margins where most lines recur, page numbers apart."""
     spacing = line_spacing(pages)
     edges = [
@@ -76,6 +76,7 @@ def drop_running_heads(pages: list[Page], size: float) -> None:
     }
     for page in pages:
         page.lines = [line for line in page.lines if id(line) not in dropped]
+    return [line.text for _, line, *_ in edges if id(line) in dropped]
 
 
 def line_spacing(pages: list[Page]) -> float:
@@ -86,7 +87,9 @@ def line_spacing(pages: list[Page]) -> float:
 
 def _is_set_as_head(line: Line, depth: float, is_apart: bool, size: float) -> bool:
     """A refrain recurs too, but it is set as the lines around it are."""
-    is_sentence = line.text[-1] in ",.;!?" and not line.text.isupper() and line.size > 0.95 * size
+    is_closed = line.text[-1] in ",.;!?" and not line.text.isupper()
+    is_in_lower_case = sum(map(str.islower, words := line.text.split())) > max(2, 0.6 * len(words))
+    is_sentence = (is_closed or is_in_lower_case) and line.size > 0.95 * size
     if line.size > LARGE * size:
         return depth < _MARGIN
     return (is_apart and depth < _WIDE_MARGIN and not is_sentence) or (

@@ -16,6 +16,9 @@ from booklens.reading.typeset.lines import NOTE_MARK, Line, Page, turned
 # pdfium puts U+FFFE, and no line end, where a line ends in a hyphen.
 _LINE = re.compile("[^\\s\ufffe][^\r\n\ufffe]*\ufffe?")
 _LAST_HYPHEN = re.compile("[\ufffe\u2010\xad]$")
+_BETWEEN_QUOTES = re.compile(
+    "(?<=\u201c) (?=[\u2018\u2019])|(?<=\u2019) (?=\u201d)"
+)  # a thin space
 _NOTE_MARK = re.compile(rf"(?<=\D) ?({NOTE_MARK})(?!\d)")
 _BOLD = re.compile(rb"(?i)bold|black|heavy|demi|(?:cm|sf)bx")
 _MOST_SKEW = 10  # degrees, which a scan may be off by
@@ -160,4 +163,4 @@ def _is_letter_spaced(text: str) -> bool:
 
 def _tidy(text: str) -> str:
     whole = text.encode("utf-16", "surrogatepass").decode("utf-16", "ignore")
-    return _LAST_HYPHEN.sub("-", whole.strip())
+    return _LAST_HYPHEN.sub("-", _BETWEEN_QUOTES.sub("", whole.strip()))

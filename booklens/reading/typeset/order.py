@@ -60,7 +60,9 @@ def _joined(row: list[Line]) -> Line:
 
 
 def _is_note_mark(piece: Line, main: Line) -> bool:
-    return piece.size < main.size and piece.y > main.y + 1 and bool(_NOTE_MARK.fullmatch(piece.text))
+    return (
+        piece.size < main.size and piece.y > main.y + 1 and bool(_NOTE_MARK.fullmatch(piece.text))
+    )
 
 
 def with_drop_caps(lines: list[Line], size: float, spelling: Spelling) -> list[Line]:

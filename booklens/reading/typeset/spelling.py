@@ -9,12 +9,15 @@ _CONTRACTION = re.compile(r"(?<=\w)['\u2019]\w+")
 _ENDING = re.compile(
     "(?:[ts]ion|ment|ness|less|ful|[ai]ble|[ae]nce|ture|(?:en)?ing|ous|ship|ward|ties)(?:s|es|ly)?"
 )
+_PREFIXES = {"over", "under", "out", "fore", "with", "some", "every", "any", "there", "where"}
 _CLOSED_UP = re.compile(r"\S[\u2014/]|\w\u2013|\d-|--")
 _BEFORE_ARTICLE = re.compile(r"\w+ (?:the|an?|his|her|their|my|our) ")  # never "A long the"
 _LONGEST_WORD = 60
 _ENOUGH_LINES = 300  # for some word to be broken, if any are
 # Words that open a chapter and that a short text may have nowhere else.
-_OPENERS = set("about again after all although an and another as at if in is it of oh old on once one".split())
+_OPENERS = set(
+    "about again after all although an and another as at if in is it of oh old on once one".split()
+)
 
 
 class Spelling:
@@ -22,8 +25,9 @@ class Spelling:
         self._words = Counter(
             word for line in lines for word in _WORD.findall(_CONTRACTION.sub("", line.lower()))
         )
-        # Word processors break no words unless asked to: then every hyphen is the author's.
         halves = list(filter(None, starmap(_halves, pairwise(lines))))
+        self._words -= Counter(half.lower() for pair in halves for half in pair)
+        # Word processors break no words unless asked to: then every hyphen is the author's.
         broken = sum(self._words[start + end.lower()] > 0 for start, end in halves)
         self._breaks_words = len(lines) < _ENOUGH_LINES or broken > 0.1 * len(halves)
 
@@ -49,14 +53,12 @@ class Spelling:
             return True
         if "-" in start + end:  # a longer compound is broken at one of its own hyphens
             return not words[start.rpartition("-")[2] + end.partition("-")[0].lower()]
-        # This occurrence already counts once for each half.
         halves = start, end.lower()
-        known = sum(words[half] > 1 for half in halves)
+        known = sum(words[half] > 0 for half in halves)
         shortest = min(map(len, halves))
         are_words = (known == 2 and shortest > 2) or (known == 1 and shortest > 3)
-        return (are_words and not _ENDING.fullmatch(end)) or (
-            end[0].isupper() and not end.isupper()
-        )
+        has_affix = start in _PREFIXES or _ENDING.fullmatch(end)
+        return (are_words and not has_affix) or (end[0].isupper() and not end.isupper())
 
     def is_whole_word(self, initial: str, rest: str, has_space: bool) -> bool:
         """Whether a drop cap is a word, as in "A long day" and not in "Along the quay"."""
@@ -72,6 +74,10 @@ class Spelling:
 
 def _halves(line: str, following: str) -> tuple[str, str] | None:
     """The words on both sides of a hyphen at the end of a line."""
-    if line.endswith("-") and line[-2:-1].isalpha() and (end := _WORD.match(following[:_LONGEST_WORD])):
+    if (
+        line.endswith("-")
+        and line[-2:-1].isalpha()
+        and (end := _WORD.match(following[:_LONGEST_WORD]))
+    ):
         return _WORD.findall(line[-_LONGEST_WORD:].lower())[-1], end[0]
     return None
