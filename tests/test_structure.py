@@ -168,10 +168,16 @@ def test_empty_lines_set_off_titles_that_have_no_number():
         (f"# The Weir\n\n{NOVEL}", CHAPTERS),
         (novel(["# Chapter 1", "Chapter 2", "# Chapter 3", "Chapter 4"]), CHAPTERS),
         (novel([f"# {c}\n\n## {t}" for c, t in zip(CHAPTERS, TITLES, strict=True)]), CHAPTERS),
-        (novel(["# Spring\n\n## Ice", "## Thaw", "# Fall\n\n## Rain", "## Mud"]), ["Ice", "Thaw", "Rain", "Mud"]),
+        (
+            novel(["# Spring\n\n## Ice", "## Thaw", "# Fall\n\n## Rain", "## Mud"]),
+            ["Ice", "Thaw", "Rain", "Mud"],
+        ),
         (novel(["# Part I\n\n## 1", "## 2", "# Part II\n\n## 1", "## 2"]), ["1", "2", "1", "2"]),
         (novel(["# Ice", "## A Letter", "# Thaw", "# Rain", "## A Song"]), ["Ice", "Thaw", "Rain"]),
-        (novel(["# Faint Praise", "# Notes", "# Cover", "# Index", "# Home"]), ["Faint Praise", "Notes", "Cover", "Index", "Home"]),
+        (
+            novel(["# Faint Praise", "# Notes", "# Cover", "# Index", "# Home"]),
+            ["Faint Praise", "Notes", "Cover", "Index", "Home"],
+        ),
     ],
     ids=range(11),
 )
@@ -218,7 +224,9 @@ def test_front_matter_is_left_out_and_listed(front):
     ],
     ids=range(6),
 )
-@pytest.mark.parametrize("front", ["", "THE WEIR\n\nby Ann Onymous", "Dedication\n\nFor my mother."])
+@pytest.mark.parametrize(
+    "front", ["", "THE WEIR\n\nby Ann Onymous", "Dedication\n\nFor my mother."]
+)
 def test_story_before_the_first_chapter_stays(front, opening):
     assert Book(f"{front}\n\n{opening}\n\n{NOVEL}").text == f"{opening}\n\n{NOVEL}"
 
@@ -271,7 +279,9 @@ def test_what_a_reader_omits_is_placed_and_joined():
     ]
 
 
-@pytest.mark.parametrize("mark", ["* * *", "***", "#", "---", "~", "⁂", "• • •", "oOo", ". . . . ."])
+@pytest.mark.parametrize(
+    "mark", ["* * *", "***", "#", "---", "~", "⁂", "• • •", "oOo", ". . . . ."]
+)
 def test_a_scene_break_divides_and_is_no_text(mark):
     book = Book(NOVEL.replace("Chapter 3", f"{mark}\n\n{prose(9)}\n\n{mark}\n\nChapter 3"))
     assert book.text == NOVEL.replace("Chapter 3", f"{prose(9)}\n\nChapter 3")

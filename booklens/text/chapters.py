@@ -6,9 +6,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import pairwise
 
-import numpy as np
-
-from booklens.text.layout import ORNAMENT, TITLE, Layout
+from booklens.text.layout import ORNAMENT, Layout
 
 # A line of marks alone, such as "* * *" or "#". Those that can be said, as "..." or "?", are not.
 _SCENE_BREAK = re.compile(r"""[^\w"'?!.,:;()\[\]{}]+|\.{4,}|[-*~ ]*(?:o0o|oOo|0o0)[-*~ ]*""")
@@ -32,7 +30,7 @@ class Chapter:
 
 
 def typed_scene_breaks(layout: Layout) -> list[int]:
-    is_likely = (layout.kinds == ORNAMENT) | (layout.kinds != TITLE) & (layout.sizes < 12) & np.isin(layout.codes_at(2), list(b"oO0"))
+    is_likely = (layout.kinds == ORNAMENT) | (layout.sizes < 12)
     return [at for at, line in layout.openings(is_likely, 200) if _SCENE_BREAK.fullmatch(line)]
 
 
@@ -43,6 +41,6 @@ def chapters_of(text: str, titles: Mapping[int, str], breaks: Sequence[int]) -> 
         within = breaks[bisect_right(breaks, start) : bisect_right(breaks, end - 1)]
         scenes = [text[a:b].strip() for a, b in pairwise([start, *within, end])]
         title = titles.get(start, "")
-        if len(scenes) > 1 and scenes[0].endswith(title) and len(scenes[0]) < len(title) + 100 and title:
+        if title and scenes[0].endswith(title) and len(scenes[0]) < len(title) + 100:
             scenes[:2] = ["\n\n".join(scenes[:2])]  # an ornament under the heading
         yield Chapter(title, text[start:end].strip(), start, tuple(filter(None, scenes)))

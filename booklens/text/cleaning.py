@@ -46,7 +46,9 @@ class Cleaned:
             for plain, fancy_forms in _PLAIN_FORMS.items():
                 for fancy in fancy_forms:
                     text = text.replace(fancy, plain)
-        text, spaced = reflow(text.encode(errors="ignore").translate(_ASCII_FORMS, _ASCII_INVISIBLE))
+        text, spaced = reflow(
+            text.encode(errors="ignore").translate(_ASCII_FORMS, _ASCII_INVISIBLE)
+        )
         pieces = [piece.lstrip(" \n") for piece in text.split(_ANCHOR)] if anchored else [text]
         self.text = "".join(pieces).rstrip(" \n")
         self._spaced = spaced[:0] if anchored else spaced

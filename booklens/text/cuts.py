@@ -83,7 +83,9 @@ def _kept_pieces(text: str, cuts: list[Cut]) -> Iterator[_Piece]:
     start, last, is_broken = 0, "", False
     for end, resumption, _ in [*cuts, Cut(len(text), len(text))]:
         # Two dashes that meet become one.
-        while start < end and (text[start] in " \n" or (text[start] == last == "-" and not is_broken)):
+        while start < end and (
+            text[start] in " \n" or (text[start] == last == "-" and not is_broken)
+        ):
             is_broken |= text[start] == "\n"
             start += 1
         stop = end
@@ -91,6 +93,8 @@ def _kept_pieces(text: str, cuts: list[Cut]) -> Iterator[_Piece]:
             stop -= 1
         if start < stop:
             is_tight = not last or "-" in (last, text[start]) or last == text[start] == "."
-            yield _Piece(PARAGRAPH_END if last and is_broken else "" if is_tight else " ", start, stop)
+            yield _Piece(
+                PARAGRAPH_END if last and is_broken else "" if is_tight else " ", start, stop
+            )
             last, is_broken = text[stop - 1], "\n" in text[stop:end]
         start = max(start, resumption)

@@ -6,9 +6,8 @@ so that a story which mentions him is left intact.
 
 import re
 from collections.abc import Iterator
-from itertools import pairwise
 
-from booklens.text.cuts import Abridged, named
+from booklens.text.cuts import Abridged, Cut, named
 from booklens.text.search import PARAGRAPH_END, Span, paragraphs_from, paragraphs_with
 
 _FRONT = 12  # opening paragraphs that are searched for credits
@@ -27,7 +26,10 @@ _MARK = re.compile(
     r"[^\n\"]{1,200}$(?<![!?]))",
     re.IGNORECASE | re.MULTILINE,
 )
-_SMALL_PRINT = re.compile(r"\*END[* ]THE SMALL PRINT[^\n]{0,200}")
+_MAY_MARK = re.compile(r"start of|end (?:of|the|this|project)")  # far quicker, in lower case
+_SMALL_PRINT = re.compile(
+    r"\*(?:END[* ]THE SMALL PRINT|\*{3} SMALL PRINT! FOR COMPLETE SHAKESPEARE)[^\n]{0,200}"
+)
 _SMALL_PRINT_START = re.compile(r"\*{3}START\*\*THE SMALL PRINT")
 _LICENCE = re.compile(
     r"project gutenberg(?:-tm|tm|\(tm\)| (?:e-?(?:text|book) of|licen[sc]e|literary archive"
@@ -47,9 +49,9 @@ _CREDIT = re.compile(
 )
 _PRODUCTION = re.compile(
     r"\be-?text\b|distributed proofread|pgdp\.net|html version|images of the original pages"
-    r"|\bproofreading team|(?:edited|proofed|typed in),? (?:and prepared )?by [^@]{0,60}@",
-    re.IGNORECASE,
+    r"|\bproofreading team|(?:edited|proofed|typed in),? (?:and prepared )?by [^@]{0,60}@"
 )
+_PRODUCTION_CUES = ("text", "proofread", "pgdp", "html", "images", "@")  # far quicker to find
 _NOTE = re.compile(
     r"[-+=|*\[\]({ \d]{0,200}(?:(?:original |e-?text )?transcriber(?:'?s'?)? "
     r"(?:notes?|comments?|amendments?|changes|corrections|list of)"
@@ -65,18 +67,17 @@ _NOTE_CONTINUATION = re.compile(
 )
 _CUT_START_MARK = re.compile(r"\A[^a-z*\n]{0,80}\*{3}(?:\n\n|\Z)")
 # A caption may hold brackets of its own, run over paragraphs, or never close.
-_BRACKETED = r"\[(?i:%s)(?:(?:[^\[\]]|\[[^\[\]]{0,200}\]){0,1500}+\]|[^\n]{0,300}+$)"
+_BRACKETED = r"(?:[^\[\]]|\[[^\[\]]{0,200}\])"
+_REST = rf"(?:{_BRACKETED}{{0,1500}}+\]|[^\n]{{0,300}}+$)"
+_INSERT = re.compile(
+    rf"\[(?:(?P<caption>(?i:illustrations?\b|picture:|decoration(?=\])){_REST})"
+    rf"|(?P<note>(?i:transcriber(?:'?s'?)? note){_REST})"
+    rf"|(?P<footnote>Footnote\b{_BRACKETED}{{0,6000}}+\])|(?P<page>(?:Pg \w{{1,6}}|Blank Page)\]))",
+    re.MULTILINE,
+)
+_SHAKESPEARE_NOTICE = re.compile(r"<<THIS ELECTRONIC VERSION[^<>]{0,1000}>>")
 _LICENCE_NAME, _NOTE_NAME = "Project Gutenberg's licence", "transcriber's notes"
-_INSERTS = [
-    (opening, name, re.compile(pattern, re.MULTILINE))
-    for opening, name, pattern in (
-        ("[", "captions", _BRACKETED % r"illustrations?\b|picture:|decoration(?=\])"),
-        ("[", _NOTE_NAME, _BRACKETED % r"transcriber(?:'?s'?)? note"),
-        ("[", "footnotes", r"\[Footnote\b(?:[^\[\]]|\[[^\[\]]{0,200}\]){0,6000}+\]"),
-        ("[", "", r"\[(?:Pg \w{1,6}|Blank Page)\]"),
-        ("<", _LICENCE_NAME, r"<<THIS ELECTRONIC VERSION[^<>]{0,1000}>>"),
-    )
-]
+_INSERT_NAMES = {"caption": "captions", "note": _NOTE_NAME, "footnote": "footnotes", "page": ""}
 
 
 def strip_boilerplate(book: Abridged) -> None:
@@ -91,29 +92,41 @@ def strip_boilerplate(book: Abridged) -> None:
 def _one_pass(book: Abridged) -> None:
     if mentions := paragraphs_with(book.text, "gutenberg"):
         book.cut(named(_outside_marks(book.text, mentions), _LICENCE_NAME))
-    if "*" in book.text:  # finding one character is far quicker than running a pattern
-        book.cut(named(_small_print(book.text), _LICENCE_NAME))
-    for opening, name, pattern in _INSERTS:
-        if opening in book.text:
-            book.cut(named((match.span() for match in pattern.finditer(book.text)), name))
+    book.cut(named(_small_print(book.text), _LICENCE_NAME))
+    inserts = _matches(_INSERT, "[", book.text)
+    book.cut(Cut(*match.span(), _INSERT_NAMES[str(match.lastgroup)]) for match in inserts)
+    notices = _matches(_SHAKESPEARE_NOTICE, "<", book.text)
+    book.cut(named((match.span() for match in notices), _LICENCE_NAME))
     book.cut(named(_notes(book.text), _NOTE_NAME))
     if mentions:
         book.cut(named(_licence_paragraphs(book.text), _LICENCE_NAME))
     book.cut(named(_credits(book.text), "transcribers' credits"))
 
 
+def _matches(pattern: re.Pattern[str], opening: str, text: str) -> Iterator[re.Match[str]]:
+    """Finding a match's first character is far quicker than running the pattern throughout."""
+    at = 0
+    while (at := text.find(opening, at)) >= 0:
+        if match := pattern.match(text, at):
+            yield match
+        at = match.end() if match else at + 1
+
+
 def _outside_marks(text: str, mentions: list[Span]) -> Iterator[Span]:
     """What is not between start and end marks. A file of several volumes has several pairs."""
+    mentions = [
+        (start, end) for start, end in mentions if _MAY_MARK.search(text[start:end].lower())
+    ]
     marks = [mark for start, end in mentions for mark in _MARK.finditer(text, start, end)]
     closed: int | None = 0 if marks and marks[0]["start"] else None
-    for mark, following in pairwise([*marks, None]):
-        assert mark
+    limits = [*(mark.start() for mark in marks[1:]), len(text)]
+    for mark, limit in zip(marks, limits, strict=False):
         closed = mark.start() if closed is None else closed
         if mark["start"]:
-            volume = text[mark.end() : following.start() if following else mark.end() + _LONGEST_HEADER]
-            start = mark.end() + len(volume) - len(volume.lstrip())
             yield closed, mark.end()
-            if closed:
+            if closed:  # a later volume has its own credits
+                volume = text[mark.end() : min(limit, mark.end() + _LONGEST_HEADER)]
+                start = mark.end() + len(volume) - len(volume.lstrip())
                 yield from ((start + a, start + b) for a, b in _credits(volume.strip()))
             closed = None
     if closed is not None:
@@ -123,7 +136,7 @@ def _outside_marks(text: str, mentions: list[Span]) -> Iterator[Span]:
 def _small_print(text: str) -> Iterator[Span]:
     """The licence of the 1990s, which closes the header or follows a volume."""
     position = 0
-    for closing in _SMALL_PRINT.finditer(text):
+    for closing in _matches(_SMALL_PRINT, "*", text):
         opening = _SMALL_PRINT_START.search(text, position, closing.start())
         ends_header = (
             not position and closing.start() < _LONGEST_HEADER and closing.end() < len(text)
@@ -147,13 +160,16 @@ def _credits(text: str) -> Iterator[Span]:
     kept = 0
     for start, end in paragraphs_from(text, 0):
         paragraph = text[start:end]
-        if len(paragraph) < _LONGEST_CREDIT and (
-            _CREDIT.match(paragraph)
-            or (_PRODUCTION.search(paragraph) and not _STORY.search(paragraph))
-        ):
+        if len(paragraph) < _LONGEST_CREDIT and _is_credit(paragraph):
             yield start, end
         elif (kept := kept + 1) == _FRONT:
             return
+
+
+def _is_credit(paragraph: str) -> bool:
+    lower = paragraph.lower()
+    is_shop_talk = any(cue in lower for cue in _PRODUCTION_CUES) and _PRODUCTION.search(lower)
+    return bool(_CREDIT.match(paragraph) or (is_shop_talk and not _STORY.search(paragraph)))
 
 
 def _notes(text: str) -> Iterator[Span]:

@@ -1,5 +1,7 @@
 """The look of each paragraph of a cleaned text, from one compiled pass."""
 
+import re
+
 import numpy as np
 from numpy.typing import NDArray
 
@@ -18,8 +20,11 @@ def _one_of(characters: bytes) -> NDArray[np.bool_]:
     return np.isin(np.arange(256), list(characters))
 
 
-_OPENS_SPEECH, _ENDS_SENTENCE = _one_of(b"\"'-"), _one_of(b".!?\"')]:;,-")
-_BEFORE_WORD = _one_of(b" \"([*=")
+_SENTENCE_ENDS = ".!?\"')]:;,-\u3002"
+_ENDS_SENTENCE = _one_of(_SENTENCE_ENDS.encode("ascii", "ignore"))
+_LETTER = re.compile(r"[^\W\d_]")
+_A, _Z, _SMALL_A, _SMALL_Z, _ZERO, _NINE, _OTHER, _DOUBLE, _SINGLE, _HYPHEN = b"AZaz09?\"'-"
+_BEFORE_WORD = _one_of(b' "([*=')
 
 
 class Layout:
@@ -32,19 +37,28 @@ class Layout:
         self.starts = np.append(0, self.ends + len(PARAGRAPH_END))
         self.kinds = _kinds(self._codes, self.starts, self.ends)
         self.sizes = self.ends - self.starts[:-1]
+        if not text.isascii():  # words in another script are no ornament
+            for at, line in self.openings(self.kinds == ORNAMENT, _LONGEST_ORNAMENT):
+                if _LETTER.search(line):
+                    is_closed = line[-1] in _SENTENCE_ENDS
+                    self.kinds[at] = PROSE if is_closed else TITLE if line.isupper() else LINE
         self._prose = np.append(0, np.cumsum(self.sizes * (self.kinds <= SPEECH)))
 
     def __len__(self) -> int:
         return len(self.ends)
 
     def __getitem__(self, at: int) -> str:
-        return self.text[self.starts[at] : self.ends[at]]
+        return self.text[self.starts.item(at) : self.ends.item(at)]
 
     def openings(self, wanted: NDArray[np.bool_], size: int) -> list[tuple[int, str]]:
         """The index and the first `size` characters of each wanted paragraph."""
         found = np.flatnonzero(wanted)
         starts = self.starts[found]
-        spans = found.tolist(), starts.tolist(), np.minimum(self.ends[found], starts + size).tolist()
+        spans = (
+            found.tolist(),
+            starts.tolist(),
+            np.minimum(self.ends[found], starts + size).tolist(),
+        )
         return [(at, self.text[start:end]) for at, start, end in zip(*spans, strict=True)]
 
     def codes_at(self, offset: int) -> Bytes:
@@ -55,11 +69,16 @@ class Layout:
         return self.text[self.starts[first] : self.ends[stop - 1]] if first < stop else ""
 
     def size(self, first: int, stop: int) -> int:
-        return int(self.starts[stop] - self.starts[first])
+        return int(self.starts.item(stop) - self.starts.item(first))
+
+    def share(self, first: int, stop: int) -> float:
+        """Of the whole text."""
+        return self.size(first, stop) / self.size(0, len(self))
 
     def prose(self, first: int, stop: int) -> int:
         """How many characters of sentences these paragraphs hold."""
-        return int(self._prose[stop] - self._prose[min(first, stop)])
+        stop = min(stop, len(self))
+        return int(self._prose.item(stop) - self._prose.item(min(first, stop)))
 
 
 @compiled
@@ -67,18 +86,22 @@ def _kinds(codes: Bytes, starts: NDArray[np.int64], ends: NDArray[np.int64]) -> 
     kinds = np.empty(len(ends), np.uint8)
     for at in range(len(ends)):
         start, end = starts[at], ends[at]
-        is_closed = _ENDS_SENTENCE[codes[end - 1]]
+        first, last = codes[start], codes[end - 1]
+        is_closed = _ENDS_SENTENCE[last]
         capitals = small = 0
         for place in range(start, min(end, start + _SAMPLE)):
             if place == start or _BEFORE_WORD[codes[place - 1]]:
                 code = codes[place]
-                capitals += (code >= 65) & (code <= 90) | (code >= 48) & (code <= 57)
-                small += (code >= 97) & (code <= 122)
+                capitals += _A <= code <= _Z or _ZERO <= code <= _NINE
+                is_other_script = code == _OTHER and place + 1 < end and codes[place + 1] == _OTHER
+                small += _SMALL_A <= code <= _SMALL_Z or is_other_script
                 if small > capitals + 3:
                     break
-        if not capitals + small and _is_ornament(codes[start:end]):
+        # "- 4 -" is a heading.
+        opens_speech = first in (_DOUBLE, _SINGLE) or first == _HYPHEN != last
+        if not capitals and _is_ornament(codes[start:end]):
             kinds[at] = ORNAMENT
-        elif _OPENS_SPEECH[codes[start]] and is_closed and codes[start] != codes[end - 1] * (codes[start] == 45):
+        elif opens_speech and is_closed:
             kinds[at] = SPEECH
         elif capitals > small:
             kinds[at] = TITLE
@@ -91,6 +114,6 @@ def _kinds(codes: Bytes, starts: NDArray[np.int64], ends: NDArray[np.int64]) -> 
 def _is_ornament(line: Bytes) -> bool:
     """Whether it may be one. Characters beyond ASCII are left to the caller."""
     for code in line[:_LONGEST_ORNAMENT]:
-        if 97 <= (code | 32) <= 122 or 48 <= code <= 57:
+        if _SMALL_A <= (code | 32) <= _SMALL_Z or _ZERO <= code <= _NINE:
             return False
     return len(line) <= _LONGEST_ORNAMENT

@@ -2,6 +2,7 @@
 
 import re
 from enum import Enum
+from functools import lru_cache
 
 from booklens.text.numbering import DECORATION
 
@@ -64,6 +65,7 @@ def may_be_title(heading: str) -> bool:
     return " " not in heading and not heading.lower().startswith(("acknowl", "biblio", "afterword"))
 
 
+@lru_cache(maxsize=4_096)
 def kind_of(heading: str) -> Kind | None:
     match = _HEADING.fullmatch(heading.strip(DECORATION))
     return Kind[str(match.lastgroup)] if match else None

@@ -1,6 +1,7 @@
 """Reading the number of a heading, such as "Chapter Twenty-one" or "IV. The Ferry"."""
 
 import re
+from functools import lru_cache
 from typing import NamedTuple
 
 _UNITS = """one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen
@@ -31,7 +32,9 @@ _NO_DIVISIONS = """page plate figure table note january february march april jun
     october november december""".split()
 _ORDINAL_ENDINGS = ("first", "second", "third", "th")
 _WORD = "|".join(sorted(_WORDS, key=len, reverse=True))
-_IN_WORDS = rf"(?:(?:one )?hundred(?:,? and)?[- ])?(?:(?:{'|'.join(_TENS)})[- ])?(?:{_WORD})|one hundred"
+_IN_WORDS = (
+    rf"(?:(?:one )?hundred(?:,? and)?[- ])?(?:(?:{'|'.join(_TENS)})[- ])?(?:{_WORD})|one hundred"
+)
 _NUMBER = rf"one hundred$|\d{{1,3}}|[ivxlc]{{1,9}}|{_IN_WORDS}"
 _KEYWORD = "|".join(_KEYWORDS)
 _HEADING = re.compile(
@@ -42,7 +45,9 @@ _HEADING = re.compile(
     re.IGNORECASE,
 )
 _LETTER_SPACED = re.compile(r"(?:[A-Z] ){4}")
-DECORATION = " =*#~+<>|/\\[](){}:.-\xa7\xb7\u2022\u2605\u2606\u25c6\u25c7\u2666\u2726\u2756\u2766\u2767"
+DECORATION = (
+    " =*#~+<>|/\\[](){}:.-\xa7\xb7\u2022\u2605\u2606\u25c6\u25c7\u2666\u2726\u2756\u2766\u2767"
+)
 LAST = 0  # the number of "Chapter the Last"
 
 
@@ -61,6 +66,7 @@ class Numbered(NamedTuple):
         return self.series not in ("digits", "roman", "words")
 
 
+@lru_cache(maxsize=4_096)  # a play's speakers recur by the thousand
 def numbered(line: str) -> Numbered | None:
     line = line.lstrip(DECORATION)
     if _LETTER_SPACED.match(line):

@@ -22,7 +22,7 @@ def reflow(utf8: bytes) -> tuple[str, Offsets]:
     Also gives the indices of the paragraphs that had several empty lines above them.
     """
     data = np.frombuffer(utf8, np.uint8)
-    starts, ends, indents, gaps = _lines(data)
+    starts, ends, indents, gaps = _lines(data, np.flatnonzero(data <= _RETURN))
     if not len(starts):
         return "", starts
     opens = np.append(False, _breaks(data, starts, ends, indents, gaps[1:] > 0))
@@ -54,20 +54,23 @@ def _breaks(data: Bytes, starts: Offsets, ends: Offsets, indents: Offsets, gap: 
 
 
 @compiled
-def _lines(data: Bytes) -> tuple[Offsets, Offsets, Offsets, Bytes]:
+def _lines(data: Bytes, line_ends: Offsets) -> tuple[Offsets, Offsets, Offsets, Bytes]:
     """Each line with text: its trimmed span, its indent, and the empty lines above it."""
-    most = len(data) // 2 + 1
+    most = len(line_ends) + 1
     starts, ends = np.empty(most, np.int64), np.empty(most, np.int64)
     indents, gaps = np.empty(most, np.int64), np.empty(most, np.uint8)
-    count, at, gap = 0, 0, 0
-    while at < len(data):
-        line_start = at
-        while at < len(data) and data[at] == _SPACE:
-            at += 1
-        start = at
-        while at < len(data) and data[at] != _NEWLINE and data[at] != _RETURN:
-            at += 1
-        end = at
+    count, line_start, gap = 0, 0, 0
+    for line in range(most):
+        line_end = line_ends[line] if line < len(line_ends) else len(data)
+        if line_end < len(data):
+            if data[line_end] != _NEWLINE and data[line_end] != _RETURN:
+                continue
+            if data[line_end] == _NEWLINE and line_end > 0 and data[line_end - 1] == _RETURN:
+                line_start += 1
+                continue
+        start, end = line_start, line_end
+        while start < end and data[start] == _SPACE:
+            start += 1
         while end > start and data[end - 1] == _SPACE:
             end -= 1
         if end > start:
@@ -75,7 +78,7 @@ def _lines(data: Bytes) -> tuple[Offsets, Offsets, Offsets, Bytes]:
             indents[count], gaps[count] = start - line_start, gap
             count += 1
         gap = min(gap + 1, _WIDE_GAP) if end == start else 0
-        at += 2 if at + 1 < len(data) and data[at] == _RETURN and data[at + 1] == _NEWLINE else 1
+        line_start = line_end + 1
     return starts[:count], ends[:count], indents[:count], gaps[:count]
 
 

@@ -6,12 +6,13 @@ import numpy as np
 
 from booklens.compiled import compiled
 from booklens.text.paragraphs import Bytes
-from booklens.text.tokens import Flags, Offsets
+from booklens.text.tokens import Offsets
 
 Span = tuple[int, int]
 
 PARAGRAPH_END = "\n\n"
-_CASE_BIT = 32
+_ANY_CASE = np.uint8(255 - 32)
+_BLOCK = 256
 
 
 def ascii_codes(text: str) -> Bytes:
@@ -20,14 +21,17 @@ def ascii_codes(text: str) -> Bytes:
 
 
 def paragraph_ends(codes: Bytes) -> Offsets:
-    return np.append(np.flatnonzero(codes == ord("\n"))[::2], len(codes)) if len(codes) else np.empty(0, np.int64)
+    return (
+        np.append(np.flatnonzero(codes == ord("\n"))[::2], len(codes))
+        if len(codes)
+        else np.empty(0, np.int64)
+    )
 
 
 def paragraphs_with(text: str, word: str) -> list[Span]:
-    """The spans of the paragraphs that hold `word`, in any case."""
-    letters = ascii_codes(text)
+    """The spans of the paragraphs that hold `word`, in any case. It has five letters or more."""
     spans, end = [], 0
-    for at in np.flatnonzero(_may_begin(letters, *word[:5].encode())).tolist():
+    for at in _may_begin(ascii_codes(text), np.frombuffer(word.encode(), np.uint8)):
         if at >= end and text[at : at + len(word)].lower() == word:
             end = _paragraph_end(text, at)
             spans.append((text.rfind("\n", 0, at) + 1, end))
@@ -35,13 +39,22 @@ def paragraphs_with(text: str, word: str) -> list[Span]:
 
 
 @compiled
-def _may_begin(letters: Bytes, first: int, _: int, third: int, fourth: int, fifth: int) -> Flags:
-    """A branch-free prefilter, far faster than a case-insensitive regular expression."""
-    hits = np.empty(max(len(letters) - 4, 0), np.bool_)
-    for at in range(len(hits)):
-        wrong = (letters[at] ^ first) | (letters[at + 2] ^ third)
-        wrong |= (letters[at + 3] ^ fourth) | (letters[at + 4] ^ fifth)
-        hits[at] = np.uint8(wrong & ~_CASE_BIT) == 0
+def _may_begin(letters: Bytes, word: Bytes) -> list[int]:
+    """A prefilter, far faster than a case-insensitive regular expression."""
+    hits = []
+    a, c, d, e = word[0], word[2], word[3], word[4]
+    for start in range(0, len(letters) - 4, _BLOCK):
+        size = min(_BLOCK, len(letters) - 4 - start)
+        firsts, thirds = letters[start:], letters[start + 2 :]
+        fourths, fifths = letters[start + 3 :], letters[start + 4 :]
+        least = np.uint8(255)
+        for at in range(size):  # it has no branch, so it is vectorised
+            wrong = (firsts[at] ^ a) | (thirds[at] ^ c) | (fourths[at] ^ d) | (fifths[at] ^ e)
+            least = min(least, np.uint8(wrong & _ANY_CASE))
+        if least == 0:
+            for at in range(size):
+                if ((firsts[at] ^ a) | (fourths[at] ^ d)) & _ANY_CASE == 0:
+                    hits.append(start + at)
     return hits
 
 

@@ -4,18 +4,18 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
 from copy import copy
-from functools import cached_property
+from functools import cached_property, partial
 
 import numpy as np
 
 from booklens.text.chapters import Chapter, chapters_of, typed_scene_breaks
 from booklens.text.cleaning import Cleaned
 from booklens.text.cuts import Abridged, Cut
+from booklens.text.division.structure import Structure
 from booklens.text.document import Document, Heading
 from booklens.text.gutenberg import strip_boilerplate
 from booklens.text.layout import Layout
 from booklens.text.paratext import Paratext, Place
-from booklens.text.structure import Structure
 
 
 class Story:
@@ -31,9 +31,8 @@ class Story:
         strip_boilerplate(self._book)
 
         layout = Layout(self._book.text)
-        spaced = layout.ends.searchsorted(self._book.moved(self._cleaned.spaced_places())[0])
         contents, headings, displayed = (self._placed(group, layout) for group in marks)
-        structure = Structure(layout, contents, headings, displayed, spaced.tolist())
+        structure = Structure(layout, contents, headings, displayed, partial(self._spaced, layout))
         ornaments = typed_scene_breaks(layout)
         self._body = Abridged(layout.text)
         sections = [*structure.left_out, *((at, at + 1, "") for at in ornaments)]
@@ -57,6 +56,10 @@ class Story:
             if at < len(layout) and (is_kept or each.title)
         ]
 
+    def _spaced(self, layout: Layout) -> list[int]:
+        offsets, _ = self._book.moved(self._cleaned.spaced_places())
+        return list(layout.ends.searchsorted(offsets).tolist())
+
     def _offsets(self, paragraphs: Iterable[int]) -> list[int]:
         """Where these paragraphs of the document are in the story, or would be."""
         offsets = [self._cleaned.places.get(at, len(self._cleaned.text)) for at in paragraphs]
@@ -73,10 +76,15 @@ class Story:
         starts, is_left = self._body.moved(list(self._titles))
         titles = {
             start: title
-            for start, title, is_kept in zip(starts.tolist(), self._titles.values(), is_left, strict=True)
+            for start, title, is_kept in zip(
+                starts.tolist(), self._titles.values(), is_left, strict=True
+            )
             if is_kept
         }
-        breaks = {*self._body.moved(self._ornaments)[0].tolist(), *self._offsets(self._document.scene_breaks)}
+        breaks = {
+            *self._body.moved(self._ornaments)[0].tolist(),
+            *self._offsets(self._document.scene_breaks),
+        }
         return list(chapters_of(self.text, titles, sorted(breaks)))
 
     @cached_property
@@ -86,7 +94,10 @@ class Story:
         places = self._body.moved([at for at, _, _ in boilerplate])[0].tolist()
         parts = [(at, name, text) for at, (_, name, text) in zip(places, boilerplate, strict=True)]
         places = self._offsets(each.at for each in omissions)
-        parts += [(at, each.name, Cleaned([each.text]).text) for at, each in zip(places, omissions, strict=True)]
+        parts += [
+            (at, each.name, Cleaned([each.text]).text)
+            for at, each in zip(places, omissions, strict=True)
+        ]
         # The licence is outermost, at either end.
         inner = self._body.removed()
         parts = [*(p for p in parts if not p[0]), *inner, *(p for p in parts if p[0])]
@@ -94,7 +105,9 @@ class Story:
         for at, name, text in sorted(parts, key=lambda part: part[0]):
             place: Place = "back" if at >= len(self._body.text) else "inside" if at else "front"
             if text.strip():
-                texts.setdefault((" ".join(Cleaned([name]).text.split()), place), []).append(text.strip())
+                texts.setdefault((" ".join(Cleaned([name]).text.split()), place), []).append(
+                    text.strip()
+                )
         return [Paratext(name, "\n\n".join(each), place) for (name, place), each in texts.items()]
 
     def opening(self, size: int) -> Story:

@@ -1,0 +1,1 @@
+"""Dividing a cleaned text into front matter, chapters and back matter."""

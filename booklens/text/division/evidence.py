@@ -1,0 +1,123 @@
+"""Signs, in a run of paragraphs, that it is story or that it is not."""
+
+import re
+from functools import cache
+from statistics import median_low
+
+import numpy as np
+
+from booklens.text.layout import LINE, SPEECH, TITLE, Layout
+from booklens.text.ngrams import Vocabulary, keys_of
+from booklens.text.tokens import Tokens
+
+_RIGHTS = re.compile(
+    r"\xa9|copyright(?:ed)?,? (?:\(c\)|\d{4}|by\b)|all rights reserved|isbn\b"
+    r"|creative commons|is a work of fiction|library of congress"
+)
+_CREDIT = re.compile(
+    r"\W{0,3}(?:(?:first |originally )?(?:re)?(?:published|printed),? "
+    r"(?:(?:in|by|at|for) (?:the )?(?-i:[A-Z\d])|\w* ?\d)"
+    r"|(?:translated|illustrated|edited|written) (?:by|from) (?:the )?(?-i:[A-Z])"
+    r"|author of\b|with (?:\w+ )?illustrations|entered,? according to act"
+    r"|(?:about |approx\w*\.? )?[\d,]+ words\W?$|word count\b|[^\s@]{1,64}@\S+\.\w+$)",
+    re.IGNORECASE,
+)
+_NARRATION = re.compile(r"\b(?:said|asked|[Ss]?[Hh]e|him|her|I [a-z]+)\b")
+_NAME = r"(?:[A-Z][\w.'-]*|de|van|von|of)"
+_BYLINE = re.compile(rf"(?P<title>\w.{{0,80}} )?(?:by|By|BY)(?::?(?: {_NAME}){{1,5}})?")
+_DEDICATION = re.compile(
+    rf"\W{{0,3}}(?:(?:To|For) (?:my |our |{_NAME}(?:,? (?:and )?{_NAME}){{0,6}}"
+    r"(?:\W*$|,? (?:who|with|in|as|my|always)\b))|TO |FOR |Dedicated to|In (?:loving )?memory of)"
+    r"|(?i:.{0,80} is dedicated\b|my dear [\w .]{1,40}[,:]$)"
+)
+# An epigraph's. One name and a full stop may be speech after a dash.
+_SOURCE = re.compile(rf"--(?![A-Z]\w*\.$){_NAME}(?:,? {_NAME}){{0,8}}(?:, [\"(\d][^?!]{{0,60}})?$")
+_ENTRY = re.compile(r"(?:[IVXL]+|\d+)\.|(?i:chapter) ")
+_BOOK_TALK = """
+    book books novel novels novelist volume volumes edition editions author authors reader readers
+    publish published publisher publishers publishing publication publications translate translated
+    translation translations translator chapter chapters poem poems poet poets poetry literary
+    literature stories copyright licence license critic critics writer writers illustrated series
+    8vo 12mo 16mo author's poet's book's
+""".split()
+_LONGEST_IMPRINT = 800
+_LONGEST_LINE = 200
+_MOST_VERSES = 8
+_SAMPLE = 5_000  # characters that show what a text talks of
+
+
+def is_entry(layout: Layout, at: int) -> bool:
+    """Whether a paragraph may be in a list of contents."""
+    kind, size = layout.kinds[at], layout.sizes[at]
+    if kind >= TITLE or (kind == LINE and size < _LONGEST_LINE):
+        return True
+    line = layout[at]
+    is_quoted_title = kind == SPEECH and size < 80 and (line.isupper() or line.istitle())
+    return bool(is_quoted_title or line[-1].isdigit() or (size < 400 and _ENTRY.match(line)))
+
+
+def is_imprint(layout: Layout, at: int) -> bool:
+    """Whether a paragraph is a byline, or says who published the book."""
+    kind = layout.kinds[at]
+    if layout.sizes[at] > _LONGEST_IMPRINT or kind == SPEECH:
+        return False
+    line = layout[at]
+    if kind >= LINE and (byline := _BYLINE.fullmatch(line)):
+        return not (byline["title"] and at)
+    is_credit = _CREDIT.match(line) or _RIGHTS.search(line.lower())
+    return bool(is_credit and (kind >= LINE or not _NARRATION.search(line)))
+
+
+def is_dedication(line: str) -> bool:
+    return len(line) < 120 and bool(_DEDICATION.match(line))
+
+
+def _is_epigraph(layout: Layout, at: int) -> bool:
+    if layout.sizes[at] > _LONGEST_IMPRINT:
+        return False
+    quotation, dash, source = layout[at].rpartition("--")
+    if quotation.endswith((*".!?\"'",)) and _SOURCE.match(dash + source):
+        return True
+    return at + 1 < len(layout) and bool(_SOURCE.match(layout[at + 1]))
+
+
+def preliminaries_end(layout: Layout, first: int, stop: int, is_list: bool = False) -> int:
+    """The first paragraph that is of no list, title page, dedication or epigraph; or `stop`."""
+    verses = []
+    for at in range(first, stop):
+        if not is_list and layout.kinds[at] == LINE and not layout[at][-1].isdigit():
+            verses.append(at)
+            if len(verses) > _MOST_VERSES:  # a poem may have no full stop either
+                return verses[0]
+        is_preliminary = is_entry(layout, at) or is_dedication(layout[at])
+        if not (is_preliminary or is_imprint(layout, at) or _is_epigraph(layout, at)):
+            return at
+    return stop
+
+
+def has_dialogue(layout: Layout, first: int, stop: int) -> bool:
+    """Quoted reviews and the titles in a bibliography open with a quotation mark too."""
+    speeches = np.count_nonzero(layout.kinds[first:stop] == SPEECH)
+    is_spoken = speeches >= 3 and 6 * speeches > stop - first
+    return bool(is_spoken and book_talk(layout, first + 1, stop) < 2)
+
+
+@cache
+def _book_words() -> Vocabulary:
+    return Vocabulary(np.unique(keys_of(_BOOK_TALK)))
+
+
+def book_talk(layout: Layout, first: int, stop: int) -> float:
+    """Words of the book trade in 1,000 characters. Prefaces have 1 or more, and few stories do.
+
+    A long text must keep it up, since a story may follow a preface with no heading between.
+    """
+    start, end = int(layout.starts[first]), int(layout.starts[stop])
+    steps = min((end - start) // _SAMPLE, 8)
+    rates = []
+    for step in range(steps + 1):
+        at = start + step * (end - _SAMPLE - start) // max(steps, 1)
+        sample = layout.text[at : min(at + _SAMPLE, end)]
+        count = np.count_nonzero(_book_words().positions(Tokens(sample).keys) >= 0)
+        rates.append(float(count) * 1_000 / max(len(sample), 1_000))
+    return min(median_low(rates), 3 * rates[-1])

@@ -1,0 +1,155 @@
+"""Choosing, among all a book's headings, those that open its chapters."""
+
+from bisect import bisect_left
+from itertools import pairwise
+
+import numpy as np
+
+from booklens.text.division.marks import Layer, Mark, most
+from booklens.text.layout import Layout
+from booklens.text.numbering import CHAPTER, PART
+
+_LOPSIDED = 0.5  # of the book in one piece
+_LONGEST_EPIGRAPH = 1_000  # characters between a part's heading and its first chapter
+_LONGEST_SUBTITLE = 200
+
+
+class _Level:
+    """What a layer of headings looks like as a whole."""
+
+    def __init__(self, marks: Layer, layout: Layout, is_marked: bool = False) -> None:
+        self.marks, self.is_marked = marks, is_marked
+        ranks = (rank for rank in (CHAPTER, PART) if most(m.rank == rank for m in marks))
+        self.rank = next(ranks, "")
+        bounds = layout.starts[[0, *(mark.at for mark in marks), -1]]
+        self.largest_share = float(np.diff(bounds).max() / max(bounds[-1], 1))
+        self.is_lopsided = self.largest_share > max(_LOPSIDED, 1.6 / max(len(marks), 2))
+        numbers = [mark.value for mark in marks if mark.number]
+        self.is_numbered = 2 * len(numbers) > len(marks)
+        self.restarts = sum(0 < b <= 2 and b < a for a, b in pairwise(numbers))
+        self.counts_on = self.is_numbered and not self.restarts
+
+    def __len__(self) -> int:
+        return len(self.marks)
+
+    @property
+    def spans_the_book(self) -> bool:
+        """Numbered stanzas or letters within a story do not."""
+        return self.rank == CHAPTER or (len(self) > 1 and not self.is_lopsided)
+
+
+class Outline:
+    """Layers of headings are added from the largest divisions to the smallest.
+
+    Attributes:
+        outer: the headings of the divisions that are larger than chapters.
+    """
+
+    def __init__(self, layout: Layout) -> None:
+        self._layout, self._level = layout, _Level([], layout)
+        self.outer: Layer = []
+
+    @property
+    def chapters(self) -> Layer:
+        return self._level.marks
+
+    def add(self, layer: Layer, is_marked: bool = False) -> None:
+        if not layer:
+            return
+        level = _Level(layer, self._layout, is_marked)
+        if not (is_marked or level.spans_the_book):
+            return
+        if not self.chapters or self._holds_chapters(level):
+            self._descend(level)
+        elif level.rank == PART:
+            self.outer += layer
+
+    def add_listed(self, layer: Layer) -> None:
+        """The titles in a typed contents list. Numbers that start again under them are sections."""
+        listed, level = _Level(layer, self._layout), self._level
+        if len(listed) < 2 or not listed.spans_the_book:
+            return
+        is_in_parts = level.rank == PART or 0 < level.restarts <= len(self.outer)
+        if self.is_lacking and (len(listed) > len(level) or level.is_lopsided):
+            self._descend(listed)
+        elif len(listed) > 2 and not (level.is_marked or is_in_parts):
+            places = {mark.at for mark in layer}
+            if not most(mark.at in places or mark.at + 1 in places for mark in level.marks):
+                self._level = listed
+
+    @property
+    def is_lacking(self) -> bool:
+        """Whether the chapters are yet to be found."""
+        level = self._level
+        if level.rank == CHAPTER and level.counts_on:
+            return False
+        return len(level) < 2 or level.rank == PART or level.is_lopsided
+
+    @property
+    def is_settled(self) -> bool:
+        """Whether one run of numbers covers the book, so that a contents list can add nothing."""
+        level = self._level
+        if self.is_lacking or not level.counts_on:
+            return False
+        starts_early = self._layout.share(0, level.marks[0].at) < 0.25
+        is_even = level.largest_share < 1.5 / len(level)
+        return level.is_marked or len(level) > 5 or (starts_early and is_even)
+
+    def _descend(self, level: _Level) -> None:
+        if self._level.is_marked or self._level.rank == PART or self._nests(level):
+            self.outer += self.chapters
+        self._level = level
+
+    def _holds_chapters(self, fine: _Level) -> bool:
+        """Whether the level so far is only the title or the parts, and `fine` the chapters."""
+        coarse = self._level
+        if len(coarse) == 1 and (coarse.rank != CHAPTER or fine.rank == CHAPTER):
+            return len(fine) > 1 or fine.rank == CHAPTER
+        if len(fine) <= len(coarse):
+            is_comparable = 2 * len(fine) > len(coarse) and fine.largest_share < _LOPSIDED
+            return fine.rank == CHAPTER != coarse.rank and is_comparable
+        if fine.rank == CHAPTER:
+            return fine.largest_share <= max(coarse.largest_share, _LOPSIDED)
+        if coarse.rank == CHAPTER:
+            is_partial = coarse.is_lopsided and len(coarse) > 3
+            return is_partial and 3 * fine.largest_share < coarse.largest_share
+        if fine.largest_share >= coarse.largest_share:
+            return False
+        if coarse.rank == PART or coarse.is_lopsided or fine.counts_on:
+            return True
+        is_titled = most(not mark.number or mark.number.title for mark in fine.marks)
+        return is_titled and not coarse.is_numbered and self._nests(fine)
+
+    def _nests(self, fine: _Level) -> bool:
+        """Whether most of the headings so far have one of `fine` straight under them."""
+        layout = self._layout
+        places = [*(mark.at for mark in fine.marks), len(layout)]
+        return most(
+            (under := places[bisect_left(places, at + 1)]) < stop
+            and layout.prose(at + 1, under) < _LONGEST_EPIGRAPH
+            for at, stop in pairwise([*(mark.at for mark in self.chapters), len(layout)])
+        )
+
+
+def openings(chapters: Layer, others: Layer, layout: Layout) -> Layer:
+    """Where each chapter starts. A heading with nothing under it joins the next."""
+    own = {mark.at: mark for mark in chapters}
+    marks = {mark.at: mark for mark in others} | own
+    found: Layer = []
+    waiting: Layer = []
+    for at, stop in pairwise([*sorted(marks), len(layout)]):
+        waiting.append(mark := marks[at])
+        first = at + (int(layout.sizes[at]) == len(mark.title))
+        if first == stop or (at not in own and _only_announces(mark, first, stop, layout)):
+            continue
+        titled = [each for each in waiting if each.at in own] or waiting[-1:]
+        named = next((each for each in titled if each.number and each.rank != PART), titled[-1])
+        found.append(named._replace(at=waiting[0].at))
+        waiting = []
+    return found
+
+
+def _only_announces(mark: Mark, first: int, stop: int, layout: Layout) -> bool:
+    if mark.rank == PART:
+        return layout.size(first, stop) < _LONGEST_EPIGRAPH
+    return layout.size(first, stop) < _LONGEST_SUBTITLE and not layout.prose(first, stop)
