@@ -90,7 +90,8 @@ def test_all_that_is_left_out_is_named(read):
 def test_headings_are_marked_or_styled_or_only_set_so(read):
     document = read(
         '<t:h t:outline-level="2">Ebb</t:h><t:p t:style-name="P1">Slack</t:p>'
-        '<t:p t:style-name="P2">Flood</t:p><t:p t:style-name="Horizontal_20_Line"/><t:p>Text.</t:p>',
+        '<t:p t:style-name="P2">Flood</t:p><t:p t:style-name="Horizontal_20_Line"/>'
+        "<t:p>Text.</t:p>",
         automatic=style("P1", 's:parent-style-name="Heading_20_1"')
         + style("P2", properties='s:break-before="page" s:text-align="center"'),
     )

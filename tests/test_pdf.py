@@ -1,3 +1,5 @@
+import zlib
+
 import pytest
 from reportlab.pdfgen.canvas import Canvas
 
@@ -171,3 +173,13 @@ def test_columns_are_read_one_after_the_other(read):
 def test_a_scan_with_only_a_stamp_or_page_numbers_is_refused(read):
     with pytest.raises(ReadError, match=r"a\.pdf .*scanned"):
         read(lambda canvas, page: draw(canvas, [f"Scanned by the town library, page {page}"], 30))
+
+
+@pytest.mark.parametrize(("kind", "cause"), [(b"Form", "limit of 100 MB"), (b"Image", "damaged")])
+def test_a_stream_past_the_limit_is_refused_unless_it_is_a_picture(tmp_path, kind, cause):
+    stream = zlib.compress(bytes(101_000_000), 1)
+    (tmp_path / "a.pdf").write_bytes(
+        b"%%PDF-1.4\n1 0 obj<</Subtype/%s>>stream\n%s" % (kind, stream)
+    )
+    with pytest.raises(ReadError, match=cause):
+        Pdf().read(tmp_path / "a.pdf")

@@ -121,3 +121,9 @@ def test_any_run_of_tokens_is_read_or_refused():
     for _ in range(500):
         with suppress(ReadError):
             "".join(read("".join(rng.choices(tokens, k=12))).paragraphs).encode()
+
+
+def test_text_past_the_limit_is_refused_and_pictures_do_not_count():
+    with pytest.raises(ReadError, match="limit of 100 MB"):
+        read("a" * 101_000_000)
+    assert read(r"a{\pict\bin101000000 " + "a" * 101_000_000 + "}c").paragraphs == ["ac"]

@@ -119,7 +119,8 @@ def test_all_that_is_left_out_is_named(read):
 
 
 def test_text_boxes_that_hold_most_of_the_text_are_the_story(read):
-    box = f"<w:r><w:txbxContent>{paragraph('They left.')}{paragraph('It rained.')}</w:txbxContent></w:r>"
+    story = paragraph("They left.") + paragraph("It rained.")
+    box = f"<w:r><w:txbxContent>{story}</w:txbxContent></w:r>"
     assert read(paragraph(box)).paragraphs == ["They left.", "It rained."]
 
 

@@ -15,6 +15,7 @@ from booklens.reading.typeset.bookmarks import Bookmark, contents_of
 from booklens.reading.typeset.lines import Page, body_size
 from booklens.reading.typeset.paragraphs import displayed_among, paragraphs_of
 from booklens.reading.typeset.spelling import Spelling
+from booklens.reading.typeset.streams import check_streams
 from booklens.text.document import Document
 
 _FEWEST_CHARACTERS_A_PAGE = 20
@@ -32,6 +33,7 @@ class Pdf(Reader):
         check_size(path, path.stat().st_size, MOST_UNPACKED_BYTES)
         if not path.stat().st_size:
             raise ReadError(f"{path} is empty. Save it again.")
+        check_streams(path)
         try:
             with closing(pdfium.PdfDocument(path)) as pdf:
                 if len(pdf) > MOST_PAGES:

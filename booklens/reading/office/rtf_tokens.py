@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import NoReturn
 
 from booklens.errors import ReadError
-from booklens.reading.limits import check_size
+from booklens.reading.limits import MOST_TEXT_BYTES, check_size
 
 _TOKEN = re.compile(
     rb"\\([a-zA-Z]{1,32})(-?\d{1,10})? ?"
@@ -18,6 +18,7 @@ _TOKEN = re.compile(
 )
 _ESCAPE = re.compile(rb"\\'(..)|\\(.)")
 _STRUCTURE = re.compile(rb"\\bin(\d{1,10}) ?|\\[\\{}]|[{}]")
+_PICTURE = re.compile(rb"\\(?:pict|objdata)\b")
 _CODE_PAGES = {77: 10000, 128: 932, 129: 949, 130: 1361, 134: 936, 136: 950, 161: 1253, 162: 1254}
 _CODE_PAGES |= {163: 1258, 177: 1255, 178: 1256, 186: 1257, 204: 1251, 222: 874, 238: 1250}
 _CODE_PAGES |= {0: 1252, 78: 932, 79: 949, 80: 936, 81: 950, 88: 10029, 89: 10007, 255: 850}
@@ -42,13 +43,22 @@ class Tokens:
 
     def __init__(self, data: bytes, path: Path) -> None:
         self._data, self._path = data, path
-        self._at, self._skipped = data.find(b"{"), 0
+        self._check_size()
+        self._at = data.find(b"{")
         self._last_paragraph = data.rfind(b"\\par")
+
+    def _check_size(self) -> None:
+        """Pictures are no text, and may be most of a file."""
+        size, self._at = len(self._data), 0
+        while size > MOST_TEXT_BYTES and (match := _PICTURE.search(self._data, self._at)):
+            self._at = match.end()
+            self.skip_group()
+            size -= self._at - match.end()
+        check_size(self._path, size)
 
     def __iter__(self) -> Iterator[tuple[str, int | None, bytes]]:
         while match := _TOKEN.match(self._data, self._at):
             self._at = match.end()
-            check_size(self._path, self._at - self._skipped)  # pictures are no text
             word, number, brace, text, sign = match.groups()
             if word == b"bin":
                 self._at += max(0, int(number or 0))
@@ -68,14 +78,13 @@ class Tokens:
 
     def skip_group(self) -> None:
         """Go on to the brace that closes this group, without parsing what it holds."""
-        start, depth = self._at, 1
+        depth = 1
         while depth:
             if not (match := _STRUCTURE.search(self._data, self._at)):
                 self.refuse()
             self._at = match.end() + int(match[1] or 0)
             depth += (match[0] == b"{") - (match[0] == b"}")
         self._at -= 1
-        self._skipped += self._at - start
 
     def refuse(self) -> NoReturn:
         raise ReadError(f"{self._path} is cut off or damaged. Save it again.")

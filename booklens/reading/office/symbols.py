@@ -10,11 +10,17 @@ _SYMBOL = {
     **{latin.upper(): greek.upper() for latin, greek in _GREEK.items()},
     **{sign: sign for sign in "[]_{|}~°±"},
     **dict(zip(b"\xa5\xa7\xa8\xa9\xaa\xac\xae".decode("latin-1"), "∞♣♦♥♠←→", strict=True)),
-    "\xa2": "\u2032", "\xb2": "\u2033", "\xb4": "\xd7", "\xb7": "•", "\xbc": "…", "\xbe": "—",
+    "\xa2": "\u2032",
+    "\xb2": "\u2033",
+    "\xb4": "\xd7",
+    "\xb7": "•",
+    "\xbc": "…",
+    "\xbe": "—",
     **dict(zip("ÒÓÔâãä", "®©™®©™", strict=True)),
 }
 _WINGDINGS = dict(zip(" JLßàçèûü", " ☺☹←→←→✗✓", strict=True))
 _ORNAMENT = "❖"
+_LONGEST_FONT_NAME = 100
 
 
 def is_symbolic(font: str) -> bool:
@@ -27,6 +33,7 @@ def _is_dingbats(font: str) -> bool:
 
 def symbol(code: int, font: str) -> str:
     """What a font shows for a code. A dingbat that is no known sign is an ornament."""
+    font = font[:_LONGEST_FONT_NAME]
     if 0xF000 <= code <= 0xF0FF:
         code -= 0xF000
     if not 0x20 <= code < 0xD800:
