@@ -54,6 +54,11 @@ def test_tokens_keep_punctuation_and_one_letter_words():
         ["they left the weir.", "did it rain?", "mr. h. wells came at 6 a.m. sharp.", "i hid."],
         ['"stop!" she said.', '"why?" asked the boy.', '"go!"', "it was late... and dark."],
         ["It weighed 9 lbs. and more."],
+        ["I had 9 lbs. and more."],
+        ["they left.", "I ran.", "nobody came.", "I hid.", "she sat."],
+        ['" Is it far ? " she asked.', '" Run ! " Tobin yelled.', '" A mile. "', "He sat."],
+        ['"I meant to ... "', "She stopped.", '"Go on. "'],
+        ["'The boys' boat is ... '", "She stopped.", "' Go on, ' he said."],
     ],
 )
 def test_sentences_end_where_a_reader_ends_them(sentences):

@@ -141,6 +141,7 @@ def test_an_opening_has_its_own_speeches():
     "text",
     [
         "Is it far? she asked.\n\nA mile, he said. He did not look up.",
+        "「Is it far?」 she asked.",
         "And he said, Go down to the weir.",
         "ANNA. Is it far?\n\nTOM. A mile.",
         'Anna: Is it far?\n\nTom: A mile.\n\nAnna: Oh.\n\nTom: They call it "The Walk."',

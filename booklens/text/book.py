@@ -134,7 +134,7 @@ class Book(Sharing):
 
     @cached_property
     def share_of_speech(self) -> float:
-        """The share of the words that are in `speeches`. NaN if speech is unmarked, as in a play."""
+        """The share of the words in `speeches`. NaN if speech is unmarked, as in a play."""
         return share_of_speech(self.text, self.tokens, self._speech_spans)
 
     def passage_bounds(self, words: int) -> Offsets:

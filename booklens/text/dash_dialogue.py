@@ -9,7 +9,8 @@ from booklens.text.word_lists import PRONOUNS, SPEECH_VERBS
 _PARAGRAPH = re.compile(r"\n(?:--|- ?)(?=[^\n-]*\w)([^\n]*[.!?,:;\"')-])$", re.MULTILINE)
 _VERB = f"(?:{'|'.join(SPEECH_VERBS)}|told (?:him|her|me|us|them))"
 _WORD = r"[\w']{0,30}(?:-\w{1,30})?"
-_NAME = rf"(?:[A-Z]{_WORD}\.? ){{0,2}}[A-Z]{_WORD}|(?:[Tt]he|[Hh]is|[Hh]er|[Mm]y|an?)(?: {_WORD}){{1,3}}?"
+_DETERMINER = "(?:[Tt]he|[Hh]is|[Hh]er|[Mm]y|an?)"
+_NAME = rf"(?:[A-Z]{_WORD}\.? ){{0,2}}[A-Z]{_WORD}|{_DETERMINER}(?: {_WORD}){{1,3}}?"
 _PRONOUN = f"(?i:{'|'.join(PRONOUNS)})"
 _TAG = re.compile(
     rf"(?:(?<=[,!?]) |(?<=\.\.\.) |--)(?:(?:{_PRONOUN}|{_NAME}) {_VERB}\b"

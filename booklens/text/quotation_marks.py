@@ -70,7 +70,7 @@ def marks_of(tokens: Tokens, as_typed: str) -> tuple[Marks, Marks]:
 
 
 def is_among(codes: NDArray[np.uint32], characters: str) -> Flags:
-    return np.isin(codes, code_points(characters))
+    return np.asarray(np.any([codes == ord(each) for each in characters], 0))
 
 
 class _Sides:

@@ -64,7 +64,7 @@ def _spans(tokens: Tokens, marks: Marks, is_usual: bool) -> Offsets:
 def _pairs(roles: Roles, paragraphs: Offsets, are_single: bool) -> Offsets:
     """Rows of an opening mark, the mark at which it ends, and whether that one closes it."""
     upcoming, surplus = _looking_ahead(roles, paragraphs)
-    pairs = np.empty((2 * len(roles), 3), np.int64)
+    pairs = np.empty((2 * len(roles), 3), np.int64)  # filled by cell, which compiles faster
     count, opening, depth = 0, _NO_MARK, 0
     for mark in range(len(roles)):
         role = _settled(roles[mark], depth > 0, upcoming[mark], surplus[mark], are_single)
@@ -72,16 +72,16 @@ def _pairs(roles: Roles, paragraphs: Offsets, are_single: bool) -> Offsets:
         if role == OPENS and (not depth or surplus[mark] > depth):
             opening, depth = opening if depth else mark, depth + 1
         elif role == OPENS and not are_single:  # the last one was never closed
-            pairs[count] = opening, mark, 0
+            pairs[count, 0], pairs[count, 1], pairs[count, 2] = opening, mark, 0
             count, opening = count + 1, mark
         elif role == CLOSES and depth > 1:
             depth -= 1
         elif role == CLOSES and (depth or is_first):
-            pairs[count] = opening, mark, 1
+            pairs[count, 0], pairs[count, 1], pairs[count, 2] = opening, mark, 1
             count, opening, depth = count + 1, _NO_MARK, 0
         gap = paragraphs[mark + 1] - paragraphs[mark] if mark + 1 < len(roles) else _NO_MARK
         if depth and gap and not (0 < gap <= _MOST_PARAGRAPHS and roles[mark + 1] == CLOSES):
-            pairs[count] = opening, _NO_MARK, 0
+            pairs[count, 0], pairs[count, 1], pairs[count, 2] = opening, _NO_MARK, 0
             count, opening, depth = count + 1, _NO_MARK, 0
     return pairs[:count]
 

@@ -6,9 +6,9 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from booklens.compiled import compiled
+from booklens.compiled import compiled, jit
 from booklens.text import word_lists
-from booklens.text.ngrams import Keys, keys_of
+from booklens.text.ngrams import Vocabulary, keys_of
 from booklens.text.tokens import DIGIT, LOWER, UPPER, Flags, Offsets, Tokens
 
 _LISTS = (
@@ -22,42 +22,46 @@ _LISTS = (
     word_lists.DANGLERS,
     ("nothing", "nobody", "no"),
 )
+# Not plain integers, for each of which numba would compile `_is` again.
 _ABBREVIATION, _CONNECTIVE, _BEFORE_NUMBER, _AFTER_TIME, _VERB, _I, _OPENER, _DANGLER, _NEGATIVE = (
-    1 << bit for bit in range(len(_LISTS))
+    np.int64(1 << bit) for bit in range(len(_LISTS))
 )
 _NEWLINE, _DOT, _EXCLAMATION, _QUESTION, _HYPHEN = b"\n.!?-"
 _DOUBLE, _SINGLE, _PARENTHESIS, _BRACKET = b"\"')]"
 _A, _E, _G, _LETTER_I, _M, _P = b"aegimp"
 _LONGEST_SUBJECT = 6  # tokens, as in: Mr. H. Wells
 
+_inlined = jit(forceinline=True)  # a call would count references to each of the text's arrays
+
 
 class _Text(NamedTuple):
-    """The tokens, and the `listed` words with a bit in `kinds` for each list that has them."""
+    """The tokens. At each one's place, `kinds` has a bit for each list that the word is in."""
 
     codes: NDArray[np.uint32]
     classes: NDArray[np.uint8]
     starts: Offsets
     ends: Offsets
-    keys: Keys
-    listed: Keys
+    places: NDArray[np.int32]
     kinds: NDArray[np.int64]
 
 
 @cache
-def _lexicon() -> tuple[Keys, NDArray[np.int64]]:
+def _lexicon() -> tuple[Vocabulary, NDArray[np.int64]]:
     words = sorted({word for each in _LISTS for word in each})
     kinds = [sum((word in each) << bit for bit, each in enumerate(_LISTS)) for word in words]
     order = np.argsort(keys := keys_of(words))
-    return keys[order], np.array(kinds, np.int64)[order]
+    return Vocabulary(keys[order]), np.append(np.array(kinds)[order], 0)  # for place -1
 
 
 def sentence_bounds(tokens: Tokens) -> Offsets:
     """Sentence i is the tokens from bounds[i] up to bounds[i + 1]. No sentence spans paragraphs."""
     if not len(tokens):
         return np.zeros(1, np.int64)
-    arrays = tokens.codes, tokens.classes, tokens.starts, tokens.ends, tokens.keys
+    listed, kinds = _lexicon()
+    arrays = tokens.codes, tokens.classes, tokens.starts, tokens.ends
+    text = _Text(*arrays, listed.positions(tokens.keys), kinds)
     stops, nexts = _candidates(tokens.codes, tokens.starts, tokens.ends, tokens.is_word)
-    return _bounds(_Text(*arrays, *_lexicon()), stops, nexts, tokens.is_word)
+    return _bounds(text, stops, nexts, tokens.is_word)
 
 
 @compiled
@@ -67,29 +71,53 @@ def _candidates(
     """Each stop that may end a sentence, or -1 for a paragraph's end, and the token after that."""
     stops, nexts = np.empty(len(starts), np.int64), np.empty(len(starts), np.int64)
     count, stop = 0, -1
+    is_open = np.zeros(_SINGLE + 1, np.bool_)  # by quotation mark
     for token in range(len(starts) - 1):
+        following = codes[starts[token + 1]]
+        is_spaced = starts[token + 1] > ends[token]
         if is_word[token]:
             stop = -1
         else:
             code = codes[starts[token]]
-            is_dash = code == _HYPHEN and codes[starts[token + 1]] in (_DOUBLE, _SINGLE)
+            is_dash = code == _HYPHEN and following in (_DOUBLE, _SINGLE)
             if is_dash or code in (_DOT, _EXCLAMATION, _QUESTION):
                 stop = token
-            elif code not in (_DOUBLE, _SINGLE, _PARENTHESIS, _BRACKET):
+            elif code in (_DOUBLE, _SINGLE):
+                if not token or starts[token] > ends[token - 1]:
+                    is_open[code] = not (is_spaced and is_open[code])
+                elif not is_word[token - 1] or code == _DOUBLE:  # else: the boys' boat
+                    is_open[code] = not is_spaced and is_word[token + 1]
+            elif code not in (_PARENTHESIS, _BRACKET):
                 stop = -1
-        is_last = codes[ends[token]] == _NEWLINE
-        if is_last or (stop >= 0 and starts[token + 1] > ends[token]):
-            stops[count], nexts[count] = -1 if is_last else stop, token + 1
-            count, stop = count + 1, -1
+        if codes[ends[token]] == _NEWLINE:
+            stop, is_open[_DOUBLE], is_open[_SINGLE] = -1, False, False
+        elif stop < 0 or not is_spaced:
+            continue
+        elif following in (_DOUBLE, _SINGLE) and is_open[following]:
+            stands_apart = token + 2 == len(starts) or starts[token + 2] > ends[token + 1]
+            if stands_apart:  # so it closes this sentence: "If only ... " She stopped.
+                continue
+        stops[count], nexts[count] = stop, token + 1
+        count, stop = count + 1, -1
     return stops[:count], nexts[:count]
 
 
 @compiled
+def _has_capitals(text: _Text, stops: Offsets, nexts: Offsets, is_word: Flags) -> bool:
+    """False for a book in lower case, even if it keeps the capitals of "I" and of names."""
+    lower, upper = 0, 0
+    for at in range(-1, len(nexts)):
+        if at < 0 or stops[at] < 0 or text.codes[text.starts[stops[at]]] == _DOT:
+            word = _word_at(is_word, nexts[at] if at >= 0 else 0)
+            initial = text.classes[text.starts[word]]
+            lower += initial == LOWER
+            upper += initial == UPPER and (at < 0 or not _is(text, word, _I))
+    return lower <= 2 * upper
+
+
+@compiled
 def _bounds(text: _Text, stops: Offsets, nexts: Offsets, is_word: Flags) -> Offsets:
-    initials = np.array([text.classes[text.starts[_word_at(is_word, at)]] for at in nexts])
-    first = text.classes[text.starts[_word_at(is_word, 0)]]
-    lower = (initials == LOWER).sum() + (first == LOWER)
-    has_capitals = lower <= 4 * ((initials == UPPER).sum() + (first == UPPER))
+    has_capitals = _has_capitals(text, stops, nexts, is_word)
     bounds = np.zeros(len(nexts) + 2, np.int64)
     count, seen, has_word = 1, 0, False
     for at in range(len(nexts)):
@@ -104,7 +132,7 @@ def _bounds(text: _Text, stops: Offsets, nexts: Offsets, is_word: Flags) -> Offs
     return bounds[: count + 1].copy()
 
 
-@compiled
+@_inlined
 def _word_at(is_word: Flags, token: int) -> int:
     """The word here, or after a few opening marks."""
     last = min(token + 3, len(is_word) - 1)
@@ -113,7 +141,7 @@ def _word_at(is_word: Flags, token: int) -> int:
     return token
 
 
-@compiled
+@_inlined
 def _ends(text: _Text, stop: int, following: int, word: int, has_capitals: bool) -> bool:
     """Whether a sentence ends at `stop`. `word` is the first word from `following` on."""
     mark, length = text.codes[text.starts[stop]], text.ends[stop] - text.starts[stop]
@@ -135,7 +163,7 @@ def _ends(text: _Text, stop: int, following: int, word: int, has_capitals: bool)
     return True
 
 
-@compiled
+@_inlined
 def _abbreviates(text: _Text, stop: int, word: int, has_capitals: bool) -> bool:
     """Whether the point at `stop` ends only an abbreviation, and not its sentence too."""
     letter, earlier = _letter(text, stop - 1), 0
@@ -179,13 +207,12 @@ def _is_tag(text: _Text, word: int, has_capitals: bool) -> bool:
     return False
 
 
-@compiled
-def _is(text: _Text, token: int, kind: int) -> bool:
-    at = min(np.searchsorted(text.listed, text.keys[token]), len(text.listed) - 1)
-    return bool(text.listed[at] == text.keys[token] and text.kinds[at] & kind)
+@_inlined
+def _is(text: _Text, token: int, kind: np.int64) -> bool:
+    return bool(text.kinds[text.places[token]] & kind)
 
 
-@compiled
+@_inlined
 def _letter(text: _Text, token: int) -> int:
     """The token in lower case if it is a single letter, or else 0."""
     start = text.starts[token]

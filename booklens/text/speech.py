@@ -50,7 +50,7 @@ def share_of_speech(text: str, tokens: Tokens, spans: Offsets) -> float:
     is_spoken = _covered(tokens, spans)
     if bare_tags(tokens, is_spoken) + speaker_labels(text) > len(spans):
         return np.nan
-    return np.count_nonzero(is_spoken & tokens.is_word) / words
+    return float(np.count_nonzero(is_spoken & tokens.is_word) / words)
 
 
 def _covered(tokens: Tokens, spans: Offsets) -> Flags:

@@ -9,12 +9,13 @@ from booklens.text.quotation_marks import is_among
 from booklens.text.tokens import UPPER, Flags, Offsets, Tokens
 from booklens.text.word_lists import ABBREVIATIONS, PRONOUNS, is_listed
 
-# A name in capitals, or one that a point, a colon, a stage direction or the paragraph's end follows.
+# A name in capitals, or one before a point, a colon, a stage direction or the paragraph's end.
 _SPEAKER = re.compile(
     r"\n([A-Z][A-Z'-]+\b(?: [A-Z][A-Z'-]+\b){0,2}[.:]?|[A-Z][a-z]+(?: \w+)?(?=[.:]| [(\[]|\n))"
 )
 _NO_SPEAKERS = {*ABBREVIATIONS, "chapter", "part", "book"}
 _LEAST_SHARE = 0.2  # of a play's paragraphs begin with a speaker
+_OTHER_MARKS = ">\u300d\u300f"  # that close a speech in conventions which we do not read
 _COMMON = "said says saith asked asks replied answered cried shouted whispered".split()
 
 
@@ -46,7 +47,7 @@ def bare_tags(tokens: Tokens, is_spoken: Flags) -> int:
         return is_capital(step) | is_listed(tokens.keys[near(step)], PRONOUNS)
 
     def follows_clause(step: int) -> Flags:
-        return is_mark(step, ",?!") & ~is_spoken[near(step)]
+        return is_mark(step, ",?!" + _OTHER_MARKS) & ~is_spoken[near(step)]
 
     after = follows_clause(-2) & is_person(-1) | follows_clause(-1) & is_person(1)
     before = is_mark(1, ",:") & is_capital(2) & ~is_spoken[near(2)]

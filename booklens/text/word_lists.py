@@ -60,7 +60,10 @@ ABBREVIATIONS = _words(
 )
 CONNECTIVES = _words("vs viz cf")  # abbreviations that never end a sentence
 BEFORE_NUMBERS = _words(
-    "no nos p op art sec ext apt approx ca est jan feb mar apr jun jul aug sep sept oct nov dec"
+    """
+    no nos p op art sec ext apt rt rte rm hwy approx ca est jan feb mar apr jun jul aug sep sept oct
+    nov dec
+    """
 )
 AFTER_TIMES = _words(
     """
