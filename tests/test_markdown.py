@@ -53,6 +53,7 @@ def test_a_dialects_marks_are_no_words(read, text):
         "[Log]: 10:45",
         "{She laughs}",
         "{sigh}",
+        "So ^[ and [^ stay.",
         "It was 100%% true.",
         "~~~",
         "1984. A bad year & a < b.",

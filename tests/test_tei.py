@@ -115,3 +115,4 @@ def test_other_files_are_refused_with_the_cause(tmp_path, content, cause):
 def test_the_deepest_nesting_that_xml_allows(read):
     for name in ("div", "p", "note", "choice"):
         read(f"<{name}>" * 250 + "Deep." + f"</{name}>" * 250)
+    assert len(read("<div><head>A" * 100 + "</head></div>" * 100).paragraphs) == 100

@@ -54,6 +54,9 @@ _REWRITES: list[tuple[str, str, str | Callable[[re.Match[str]], str]]] = [
     ("[!", r"^([> ]*> *+)\[!\w++\][+-]?", r"\1"),  # the kind of a callout
     (" ^", r" \^[a-z0-9]{6}$", ""),  # Obsidian's name for a paragraph
     ("[^", r"\[\^(?=[^\[\]\s]++ [^\[\]]++\](?!:))", "^["),  # MultiMarkdown's inline note
+    # For each note that is never closed, the plugin would read on to the paragraph's end.
+    ("[^", r"\[\^(?![^\s\[\]]++\])", r"\\[^"),
+    ("^[", r"\^\[(?!(?:[^\[\]]|\[[^\[\]]*+\])*+\])", r"^\\["),
     ("| ", r"\n\| (?=[^|\n]*+$)", "\n"),  # a line of verse
     ("\\", rf"\\(?:{_LATEX})\b\*?(?:\{{[^{{}}\n]*+\}})*+", ""),
     # markdown-it drops what is nested deeper than 20.

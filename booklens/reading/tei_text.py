@@ -157,7 +157,7 @@ class TeiText:
         self._content(element)
         self._end()
         self._depth -= 1
-        if len(builder) == start:
+        if len(builder) == start or not self._omits:  # else nested heads take exponential time
             return
         if element.find("{*}head") is not None and words_in(element.find("{*}head")):
             builder.contents.insert(entry, Heading(start, self._depth + 1))

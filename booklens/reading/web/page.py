@@ -19,7 +19,6 @@ _NO_TEXT = frozenset(
 _COMMONEST = frozenset(["p", "em", "i", "span"])  # bare, they need no closer look, which is slow
 # Google Docs gives each note or comment a <div>, and marks only the link that opens it.
 _GOOGLE_NOTES = "div > p:first-child > :is([href^='#ftnt_ref'], [href^='#cmnt_ref']):first-child"
-_MOST_STYLED_DEPTH = 60  # deeper, matching selectors is no longer quick
 
 
 class _Context(NamedTuple):
@@ -57,8 +56,7 @@ class Page:
         sheets = [linked_sheet(link.attrs.get("href") or "") for link in links]
         if css := "\n".join(style.text() for style in tree.css("style")):
             sheets.append(Sheet(css))
-        is_shallow = source.depth <= _MOST_STYLED_DEPTH
-        self._styles = styles_in(tree, filter(None, sheets)) if is_shallow else {}
+        self._styles = styles_in(tree, filter(None, sheets), source.depth)
         for link in tree.css(_GOOGLE_NOTES):
             link.parent.parent.attrs["role"] = "doc-footnote"
         self._out = BlockWriter()

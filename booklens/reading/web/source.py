@@ -39,7 +39,7 @@ class Source:
         self._absent: set[str] = set()
         self._open: list[tuple[str, str]] = []
         self._formatting: Counter[str] = Counter()
-        self._steps = self._copies = self.depth = 0
+        self._steps = self._copies = self._merged = self.depth = 0
         pieces, copied, at = [], 0, 0
         while token := _TOKEN.search(text, at):
             at, replacement = self._tag(token) if token[2] else self._declaration(token)
@@ -88,6 +88,9 @@ class Source:
         """Estimates the parser's work, which is quadratic in the depth of the nesting."""
         if len(tag) > 2000:  # each attribute is compared with those before it
             self._steps += len(_QUOTED.sub("", tag).split()) ** 2
+        if name in ("body", "html"):  # and a repeated one's with those of all the others
+            self._merged += len(tag)
+            self._steps += self._merged * tag.count(" ")
         if name not in _FORMATTING and not is_end:
             self._copies += max(len(self._formatting) - 2, 0)
         if name not in _NEVER_NESTED and is_end:

@@ -12,10 +12,13 @@ Style = dict[str, bool]  # "hidden", "block", "float", "bold", "centred", "large
 
 MOST_SHEET = 300_000  # characters; the rest of a longer one is embedded fonts or a framework
 _MOST_RULES = 300  # that can apply to one page
+_MOST_MATCHES = 20  # for each element, on average
+_MOST_STEPS = 3000  # up through the ancestors of each element, for all the rules
 _BEARS_ON_TEXT = re.compile(r"display|float|font-(?:weight|size)|text-align|break-|vertical", re.I)
 # With no pseudo-class and three parts at most, a selector is quick to match.
 _PART = r"(?:[\w.#*-]|\[[\w\s\"'~=:-]*+\])++"
 _SELECTOR = re.compile(rf"{_PART}(?:[\s>+]++{_PART}){{0,2}}")
+_DESCENDANT = re.compile(r"[^\s>+]\s++[^>+]")
 _CLASS = re.compile(r"\.([\w-]+)")
 _SIZE = re.compile(r"(\d{1,4}(?:\.\d+)?)(em|rem|%|pt|px)")
 _LARGE = {"em": 1.15, "rem": 1.15, "%": 115, "pt": 14, "px": 19}
@@ -92,8 +95,8 @@ class Sheet:
                             self.by_class[needed[-1]].append((order, selector, style))
 
 
-def styles_in(tree: Any, sheets: Iterable[Sheet]) -> dict[int, Style]:
-    """The style that the sheets give each element, by its `mem_id`."""
+def styles_in(tree: Any, sheets: Iterable[Sheet], depth: int) -> dict[int, Style]:
+    """The style that the sheets give each element, by its `mem_id`. `depth` is the page's."""
     from selectolax.lexbor import SelectolaxError
 
     if not (sheets := [sheet for sheet in islice(sheets, 20) if sheet.by_class]):
@@ -111,8 +114,16 @@ def styles_in(tree: Any, sheets: Iterable[Sheet]) -> dict[int, Style]:
         for order, selector, style in sheet.by_class.get(name, ())
     )
     styles: dict[int, Style] = defaultdict(dict)
+    matches = steps = 0
     for _, selector, style in sorted(islice(rules, _MOST_RULES), key=lambda rule: rule[0]):
+        cost = depth ** len(_DESCENDANT.findall(selector))
+        if steps + cost > _MOST_STEPS:
+            continue
+        steps += cost
         with suppress(SelectolaxError):  # a browser too passes over a selector that is wrong
             for node in tree.css(selector):
                 styles[node.mem_id].update(style)
+                matches += 1
+        if matches > _MOST_MATCHES * len(styles):
+            break
     return styles
