@@ -108,7 +108,7 @@ class _Sides:
             (leads & ~trails & ~is_before_dash, OPENS),
             (~leads & (trails | is_before_dash & ~is_after_dash), CLOSES),
         ]
-        return np.select(*zip(*cases, strict=True), EITHER)
+        return np.select([rows for rows, _ in cases], [role for _, role in cases], EITHER)
 
     def with_apostrophes(self, roles: Roles) -> Roles:
         """The roles of single marks, which also stand for letters: get 'em, the boys' boat."""
@@ -130,7 +130,7 @@ class _Sides:
         """The boys' boat, goin' home, a cup o' tea: the clause goes on, and not with a tag."""
         is_tag = is_listed(self._tokens.keys[self._next], PRONOUNS + SPEECH_VERBS)
         goes_on = (self._after == _SPACE) & self._tokens.is_word[self._next] & ~is_tag
-        return goes_on & is_among(self._before, "sno")
+        return np.asarray(goes_on & is_among(self._before, "sno"))
 
 
 def _doubled(

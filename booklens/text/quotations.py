@@ -57,7 +57,7 @@ def _spans(tokens: Tokens, marks: Marks, is_usual: bool) -> Offsets:
             & (marks.paragraphs[opening] == marks.paragraphs[closing])
         )
         is_kept = is_paired & is_punctuated & (marks.roles[opening] != MAY_OPEN)
-    return np.stack([starts, ends, outer], 1)[is_kept]
+    return np.stack([starts, ends, outer], 1).compress(is_kept, 0)
 
 
 @compiled
@@ -144,7 +144,7 @@ def _is_mention(tokens: Tokens, first: Offsets, last: Offsets, outer: Offsets) -
     runs_on = tokens.is_word[last] & (tokens.classes[tokens.starts[after]] == LOWER) & ~is_tagged
     runs_on &= (after == last + 2) & (tokens.starts[after] == tokens.ends[last] + 2)
     is_exclaimed = is_among(tokens.codes[tokens.starts[last]], "!?")
-    return (
+    return np.asarray(
         (follows_word | runs_on & ~is_introduced)
         & (last - first < _LONGEST_MENTION)
         & ~is_exclaimed
