@@ -41,13 +41,13 @@ def bare_tags(tokens: Tokens, is_spoken: Flags) -> int:
         return is_among(tokens.codes[tokens.starts[near(step)]], marks)
 
     def is_capital(step: int) -> Flags:
-        return tokens.classes[tokens.starts[near(step)]] == UPPER
+        return np.asarray(tokens.classes[tokens.starts[near(step)]] == UPPER)
 
     def is_person(step: int) -> Flags:
         return is_capital(step) | is_listed(tokens.keys[near(step)], PRONOUNS)
 
     def follows_clause(step: int) -> Flags:
-        return np.asarray(is_mark(step, ",?!" + _OTHER_MARKS) & ~is_spoken[near(step)])
+        return is_mark(step, ",?!" + _OTHER_MARKS) & ~is_spoken[near(step)]
 
     after = follows_clause(-2) & is_person(-1) | follows_clause(-1) & is_person(1)
     before = is_mark(1, ",:") & is_capital(2) & ~is_spoken[near(2)]
