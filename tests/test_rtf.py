@@ -127,3 +127,15 @@ def test_text_past_the_limit_is_refused_and_pictures_do_not_count():
     with pytest.raises(ReadError, match="limit of 100 MB"):
         read("a" * 101_000_000)
     assert read(r"a{\pict\bin101000000 " + "a" * 101_000_000 + "}c").paragraphs == ["ac"]
+
+
+def test_as_word_writes_it():
+    header = (
+        r"{\rtf1\adeflang1025\ansi\ansicpg1252\uc1\deff0{\fonttbl{\f0\fbidi \froman\fcharset0"
+        r"{\*\panose 02020603050405020304}Times{\*\falt Symbol};}}{\*\defchp \fs22 }"
+        r"{\stylesheet{\ql \fs22 \snext0 Normal;}{\*\ts11\tsrowd Normal Table;}}"
+        r"{\mmathPr\mmathFont34}{\*\ftnsep \pard\plain {\chftnsep \par }}\sectd \ltrsect"
+    )
+    run = r"{\rtlch\fcs1 \af0 \ltrch\fcs0 \insrsid1 \hich\af0\dbch\af31505\loch\f0 %s}"
+    body = r"\pard\plain \ltrpar " + run % r"\'93Th" + run % r"ey left.\'94" + run % r"\par "
+    assert read(body + r"{\*\themedata 504b}", header).paragraphs == ["“They left.”"]

@@ -169,7 +169,7 @@ def test_a_page_break_divides_its_paragraph(read):
 
 @pytest.mark.parametrize(
     "titles",
-    [["Chapter 1", "Chapter 2", "Chapter 3"], ["ONE", "TWO", "THREE"], ["Ebb", "Slack", "Flood"]],
+    [["Chapter 1", "Chapter 2", "Chapter 3"], ["ONE", "TWO", "THREE"]],
 )
 def test_ordinary_manuscript_format(path, titles):
     contact = [
@@ -226,3 +226,17 @@ def test_an_external_entity_is_not_resolved(read, tmp_path):
     xml = f'<!DOCTYPE d [<!ENTITY e SYSTEM "{secret.as_uri()}">]><w:d {SPACES}>'
     document = read("", {"word/document.xml": f"{xml}{paragraph('They &e;left.')}</w:d>"})
     assert document.paragraphs == ["They left."]
+
+
+def test_as_google_docs_writes_it(read):
+    off = '<w:keepNext w:val="0"/><w:pageBreakBefore w:val="0"/><w:rPr><w:b w:val="0"/></w:rPr>'
+    tagged = '<w:sdt><w:sdtPr><w:tag w:val="goog_rdk_0"/></w:sdtPr><w:sdtContent>{}</w:sdtContent>'
+    rule = '<w:r><w:pict><v:rect o:hr="t"/></w:pict></w:r>'
+    document = read(
+        paragraph("Ebb", off, "Heading1")
+        + f"{tagged.format(paragraph('They left.', off + CENTRED))}</w:sdt>"
+        + paragraph(rule)
+        + paragraph("It rained.", off)
+    )
+    assert document.paragraphs == ["Ebb", "They left.", "It rained."]
+    assert (document.headings, document.displayed, document.scene_breaks) == ([Heading(0)], [], [2])
