@@ -100,7 +100,7 @@ def _running_text(pages: list[Page], bookmarks: list[Bookmark]) -> DocumentBuild
         page.lines = order.in_order(page.lines)
         asides.append((number, "footnotes", order.take_footnotes(page.lines, size)))
         asides.append((number, "sideways text", " ".join(page.slanted)))
-        if number == len(pages) // 2:  # what is on every page is neither front nor back matter
+        if number == (len(pages) - 1) // 2:  # on every page, so neither front nor back matter
             asides.append((number, "watermark", "\n".join(watermarks)))
             asides.append((number, "running heads and page numbers", "\n".join(heads)))
     paragraphs = paragraphs_of(pages, size, spelling)
