@@ -12,6 +12,7 @@ from booklens.reading.markdown_dialects import LESS_THAN, as_commonmark, without
 from booklens.reading.plain import read_plain
 from booklens.reading.web.assembly import add_page
 from booklens.reading.web.page import Page
+from booklens.reading.web.source import check_tags
 from booklens.text.document import Document
 
 _INLINE_MARKUP = re.compile(r"[\\`*_\[<&~]")
@@ -29,6 +30,7 @@ class Markdown(Reader):
 
     def read(self, path: Path) -> Document:
         text = read_plain(path).replace("\r\n", "\n").replace("\r", "\n")
+        check_tags(path, sum(map(text.count, "*_[`|<\n")))  # before the parser makes tags of them
         text, fields = without_metadata(text)
         page = _rendered(as_commonmark(text)).replace(LESS_THAN, "&lt;")
         builder = DocumentBuilder()

@@ -44,7 +44,7 @@ def decode(data: bytes, path: Path, legacy: str = _WINDOWS) -> str:
 
 def decode_page(data: bytes, path: Path) -> str:
     """HTML or XML, in the charset that it declares, unless it has since been saved as Unicode."""
-    import webencodings
+    import webencodings  # type: ignore[import-untyped]
 
     declared = _DECLARATION.search(data, 0, 10_000)
     encoding = webencodings.lookup(declared[1].decode()) if declared else None
