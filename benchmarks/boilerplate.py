@@ -4,7 +4,9 @@ import re
 
 import booklens
 from booklens.reading.plain import read_plain
-from booklens.text import cleaning
+from booklens.text.cleaning import Cleaned
+from booklens.text.cuts import Abridged
+from booklens.text.gutenberg import strip_boilerplate
 from harness import parser_for
 
 LEFT = re.compile(
@@ -13,19 +15,18 @@ LEFT = re.compile(
     re.IGNORECASE | re.MULTILINE,
 )
 SHOP_TALK = re.compile(
-    r"gutenberg|e-?(?:text|book)|transcri|proofr|illustration|picture:|decoration|produced|scanned"
+    r"gutenberg|e-?(?:text|book)|transcri|proofr|illustration|footnote|picture:|decoration|produced|scanned"
     r"|typo|spelling|punctuation|hyphen|corrected|changed|original|italic|error"
     r"|\bp(?:age|g?\.) ?\d|->",
     re.IGNORECASE,
 )
 
 corpus = booklens.Corpus(parser_for(__doc__).parse_args().corpus)
-strip = cleaning.strip_boilerplate
-cleaning.strip_boilerplate = lambda text: text
 total = removed = left = doubtful = 0
 for record in corpus:
-    whole = cleaning.clean(read_plain(record.source.path))
-    kept = strip(whole)
+    whole = Cleaned([read_plain(record.source.path)]).text
+    strip_boilerplate(book := Abridged(whole))
+    kept = book.text
     total, removed = total + len(whole), removed + len(whole) - len(kept)
     for match in LEFT.finditer(kept):
         left += 1

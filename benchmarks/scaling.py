@@ -22,6 +22,9 @@ RUNS = [
     "[Illustration ",
     "Gutenberg ",
     "Transcriber's note\n\n",
+    "Chapter 1\n\nSo it was.\n\nChapter 2\n\nSo it is.\n\n",
+    "Notes\n\nContents\n\nPreface\n\nSo it was.\n\n",
+    "* * *\n\nSo.\n\n",
 ]
 
 
@@ -29,7 +32,7 @@ def seconds_for(text: str) -> float:
     started, book = time.perf_counter(), booklens.Book(f"So {text} on.")
     for name in PLUGINS.split(","):
         registry().modalities[name].extract(book)
-    len(book.chapters)
+    len(book.chapters + book.left_out + book.speeches)
     return time.perf_counter() - started
 
 

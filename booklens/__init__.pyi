@@ -54,8 +54,6 @@ from .text.language import FUNCTION_WORDS
 from .text.ngrams import Vocabulary, code_points, keys_of, ngram_keys
 
 __all__ = [
-    "Heading",
-    "Omission",
     "FUNCTION_WORDS",
     "PAPER_2017",
     "PAPER_2018",
@@ -75,6 +73,7 @@ __all__ = [
     "Extraction",
     "Fusion",
     "Gru",
+    "Heading",
     "HuggingFaceFile",
     "HuggingFaceModel",
     "Input",
@@ -85,6 +84,7 @@ __all__ = [
     "Modality",
     "Model",
     "NltkCorpus",
+    "Omission",
     "Option",
     "Outcomes",
     "PluginError",

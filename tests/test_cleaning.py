@@ -89,8 +89,11 @@ CREDIT = "Produced by A. Volunteer and the Online\nDistributed Proofreading Team
             "Nobody b", "<<THIS ELECTRONIC VERSION OF THE WORKS\nIS COPYRIGHT>>\n\nNobody b"
         ),
         f"{START}\n\n{CLEAN}".replace("Nobody b", f"{END}{LICENCE}\n\n{START}\n\n{CREDIT}Nobody b"),
+        f"{CLEAN} End of the Project Gutenberg EBook of The Grey Horse, by Anon{LICENCE}",
+        f"Terms.\n\n**** SMALL PRINT! FOR __ COMPLETE SHAKESPEARE ****\n\n{WRAPPED}",
+        CLEAN.replace("Nobody b", "[Footnote 1: A kind of boat.]\n\nNobody [Pg 7] b"),
     ],
-    ids=range(11),
+    ids=range(14),
 )
 def test_gutenberg_boilerplate_is_removed(typed):
     assert clean(typed) == CLEAN
@@ -103,6 +106,7 @@ def test_gutenberg_boilerplate_is_removed(typed):
         "She found the book on Project Gutenberg and read it twice.",
         "At midnight he opened gutenberg.org and began to read.",
         "Produced by the wind, the sound carried for miles.",
+        "At the end of the Project Gutenberg ebook of Emma, she slept.",
         "The transcriber put down her pen.",
         "[Illustrious guests enter.]",
     ],

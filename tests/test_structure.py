@@ -81,6 +81,7 @@ def test_typed_headings_that_count_upwards_are_chapters(form, paragraphs):
         ["Chapter 1", "Chapter 2", "Chapter 4", "Chapter 5"],
         ["I", "2", "3", "4"],
         ["Chapter 1"],
+        ["Letter 1", "Letter 2", *(f"Chapter {number}" for number in range(1, 12))],
         ["1. Notes", "2. Contents", "3. The Preface", "4. License"],
     ],
 )
@@ -154,6 +155,12 @@ def test_a_contents_list_gives_titles_that_have_no_number(gap):
     assert (titles(book), book.text) == ([title.upper() for title in TITLES], text)
 
 
+def test_a_listed_title_may_be_quoted_or_reworded():
+    listed = ["The Ferry", '"Needs Must"', "Low Water", "A Borowed Coat", "Home Again"]
+    typed = [title.upper().replace("BORO", "BORRO") for title in listed]
+    assert titles(Book("\n\n".join(["Contents", *listed, novel(typed)]))) == typed
+
+
 def test_empty_lines_set_off_titles_that_have_no_number():
     assert titles(Book(novel([f"\n\n{title}" for title in TITLES]))) == TITLES
 
@@ -183,6 +190,19 @@ def test_empty_lines_set_off_titles_that_have_no_number():
 )
 def test_the_level_of_marked_headings_that_opens_chapters(paragraphs, expected):
     assert titles(marked(paragraphs)) == expected
+
+
+def test_a_number_above_a_marked_title_opens_its_chapter():
+    story = marked(novel([f"{at + 1}\n\n# {title}" for at, title in enumerate(TITLES)]))
+    assert titles(story) == TITLES
+    assert [chapter.text[0] for chapter in story.chapters] == list("1234")
+
+
+@pytest.mark.parametrize("title", ["Index", "Notes", "Copyright", "Also by the River"])
+def test_a_last_chapter_with_such_a_name_stays_if_it_tells_of_people(title):
+    telling = "She took his coat from the peg, and he let her have it. " * 12
+    story = marked(novel([f"# {each}" for each in TITLES]) + f"\n\n# {title}\n\n{telling}")
+    assert titles(story) == [*TITLES, title]
 
 
 def test_a_files_own_contents_and_displayed_lines_give_chapters():
@@ -341,15 +361,12 @@ def test_the_real_manuscripts(real_data, tmp_path):
     for name, chapters in expected.items():
         book = read(name)
         assert titles(book) == chapters
-        assert "creative commons" not in book.text.lower()
-    for forms in (
-        ["draft-2025.md", "draft-2025.rtf", "chapters", "published.epub", "published.pdf"],
-        ["copyedit.docx", "copyedit.odt"],
-    ):
-        first, *others = books = [read(f"by-sound-alone/{name}") for name in forms]
-        assert all(titles(book) == SOUND for book in books)
-        for name, book in zip(forms[1:], others, strict=True):
-            if name.endswith(".pdf"):  # a hyphen at a line's end is ambiguous
-                assert len(book.words) == pytest.approx(len(first.words), rel=1e-3)
-            else:
-                assert book.words == first.words, name
+        assert "legal services" not in book.text.lower()  # as the licences say
+    names = ["draft-2025.md", "draft-2025.rtf", "chapters", "published.epub", "published.pdf"]
+    *exact, typeset = [read(f"by-sound-alone/{name}") for name in names]
+    assert all(book.words == exact[0].words for book in exact)
+    # A hyphen at a line's end is ambiguous.
+    assert len(typeset.words) == pytest.approx(len(exact[0].words), abs=10)
+    # These two are different stages of the copy edit.
+    edited = [read(f"by-sound-alone/copyedit.{suffix}") for suffix in ("docx", "odt")]
+    assert all(titles(book) == SOUND for book in [*exact, typeset, *edited])

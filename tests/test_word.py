@@ -169,7 +169,7 @@ def test_a_page_break_divides_its_paragraph(read):
 
 @pytest.mark.parametrize(
     "titles",
-    [["Chapter 1", "Chapter 2", "Chapter 3"], ["ONE", "TWO", "THREE"]],
+    [["Chapter 1", "Chapter 2", "Chapter 3"], ["ONE", "TWO", "THREE"], ["Ebb", "Slack", "Flood"]],
 )
 def test_ordinary_manuscript_format(path, titles):
     contact = [

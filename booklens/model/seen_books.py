@@ -98,8 +98,12 @@ def _in_profile(model: Model, books: Dataset, encoded: Mapping[str, Input]) -> N
         for place, length in zip(places, books.lengths, strict=True)
     ]
     if len(lengths) == len(model.trained_on):  # another corpus may use the same ids
-        by_id = dict(zip(model.trained_on, lengths, strict=True))
-        has_id &= np.isclose([by_id.get(each, 0) for each in books.ids], books.lengths, rtol=0.05)
+        by_id = dict(zip(model.trained_on, profile.books, strict=True))
+        for at in np.flatnonzero(has_id).tolist():
+            record, known = books.records[at], by_id[books.ids[at]]
+            # Cleaning may have changed since, and with it the length.
+            is_titled_so = bool(record.source.title) and record.source.title == known.title
+            has_id[at] = is_titled_so or np.isclose(known.length, books.lengths[at], rtol=0.05)
     return np.asarray(has_id | is_same)
 
 

@@ -46,9 +46,7 @@ class Cleaned:
             for plain, fancy_forms in _PLAIN_FORMS.items():
                 for fancy in fancy_forms:
                     text = text.replace(fancy, plain)
-        text, spaced = reflow(
-            text.encode(errors="ignore").translate(_ASCII_FORMS, _ASCII_INVISIBLE)
-        )
+        text, spaced = reflow(_ascii_forms(text.encode(errors="ignore")))
         pieces = [piece.lstrip(" \n") for piece in text.split(_ANCHOR)] if anchored else [text]
         self.text = "".join(pieces).rstrip(" \n")
         self._spaced = spaced[:0] if anchored else spaced
@@ -68,6 +66,15 @@ class Cleaned:
         codes = code_points(self.text).copy()
         codes[(codes == ord("'")) | (codes == ord('"'))] = typed[is_quote.take(typed, mode="clip")]
         return str(codes.data, "utf-32-le")
+
+
+def _ascii_forms(data: bytes) -> bytes:
+    """Translating is slow, and most texts need only lose their underscores."""
+    codes = np.frombuffer(data, np.uint8)
+    controls = codes[np.flatnonzero(codes < ord(" "))]
+    if b"`" in data or b"\x7f" in data or ((controls != ord("\n")) & (controls != ord("\r"))).any():
+        return data.translate(_ASCII_FORMS, _ASCII_INVISIBLE)
+    return data.replace(b"_", b"")
 
 
 def _normal_forms(text: str) -> str:

@@ -22,8 +22,8 @@ _MARK = re.compile(
     r"(?:[^*\n]{0,300}\*{3,9}|[^\n]{0,300}))"
     r"|(?P<end>\*{3} ?END OF TH(?:E|IS) (?:COPYRIGHTED )?PROJECT GUTENBERG"
     r"|^[* ]{0,9}(?:The )?End (?:of )?(?:the |this )?Project Gutenberg"
-    r"|\bEnd of (?:the |this )?Project Gutenberg(?:'s [^\n]{1,150}, by | e-?(?:book|text),? (?:of )?)"
-    r"[^\n\"]{1,200}$(?<![!?]))",
+    r"|(?:(?<=[.!?\"*] )|(?<=end ))End of (?:the |this )?Project Gutenberg"  # run into the story
+    r"(?:'s [^\n]{1,150}, by | e-?(?:book|text),? )[^\n\"]{1,200}$)",
     re.IGNORECASE | re.MULTILINE,
 )
 _MAY_MARK = re.compile(r"start of|end (?:of|the|this|project)")  # far quicker, in lower case

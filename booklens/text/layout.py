@@ -63,7 +63,8 @@ class Layout:
 
     def codes_at(self, offset: int) -> Bytes:
         """Each paragraph's character at this offset, or the line end if it is shorter."""
-        return self._codes.take(np.minimum(self.starts[:-1] + offset, self.ends), mode="clip")
+        places = np.minimum(self.starts[:-1] + offset, self.ends)
+        return np.asarray(self._codes.take(places, mode="clip"))
 
     def between(self, first: int, stop: int) -> str:
         return self.text[self.starts[first] : self.ends[stop - 1]] if first < stop else ""

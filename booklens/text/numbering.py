@@ -28,8 +28,8 @@ _RANKS = {
     "": "act canto letter episode section story tale day night epoch",
 }
 _KEYWORDS = {word: rank for rank, words in _RANKS.items() for word in words.split()}
-_NO_DIVISIONS = """page plate figure table note january february march april june july august september
-    october november december""".split()
+_NO_DIVISIONS = """page plate figure table note january february march april june july august
+    september october november december""".split()
 _ORDINAL_ENDINGS = ("first", "second", "third", "th")
 _WORD = "|".join(sorted(_WORDS, key=len, reverse=True))
 _IN_WORDS = (
@@ -38,16 +38,15 @@ _IN_WORDS = (
 _NUMBER = rf"one hundred$|\d{{1,3}}|[ivxlc]{{1,9}}|{_IN_WORDS}"
 _KEYWORD = "|".join(_KEYWORDS)
 _HEADING = re.compile(
-    rf"(?:(?P<keyword>{_KEYWORD})(?:\.? ?-{{0,2}}|: )(?:the |no\. |\d{{1,2}}\.(?=\w))?(?P<number>{_NUMBER}|last)"
+    rf"(?:(?P<keyword>{_KEYWORD})(?:\.? ?-{{0,2}}|: )"
+    rf"(?:the |no\. |\d{{1,2}}\.(?=\w))?(?P<number>{_NUMBER}|last)"
     rf"|(?:the )?(?P<ordinal>{_IN_WORDS}) (?P<noun>{_KEYWORD})"
     rf"|(?P<other>[a-z]{{4,12}}) (?:no\. )?(?P<count>\d{{1,3}}|(?-i:[IVXL]{{1,7}}))(?=\W*$)"
     rf"|(?P<bare>{_NUMBER}))(?![\w']|-\w|[.,:]\d)(?P<stop>[ .:)\]|/,-]*)",
     re.IGNORECASE,
 )
 _LETTER_SPACED = re.compile(r"(?:[A-Z] ){4}")
-DECORATION = (
-    " =*#~+<>|/\\[](){}:.-\xa7\xb7\u2022\u2605\u2606\u25c6\u25c7\u2666\u2726\u2756\u2766\u2767"
-)
+_DECORATED = re.compile(r"[^\w\"']*+(.*[\w\"'!?])?")
 LAST = 0  # the number of "Chapter the Last"
 
 
@@ -66,9 +65,15 @@ class Numbered(NamedTuple):
         return self.series not in ("digits", "roman", "words")
 
 
+def undecorated(line: str) -> str:
+    """Without the marks at its ends, as in "== Chapter 1 ==" or "Contents."."""
+    match = _DECORATED.match(line)
+    return (match and match[1]) or ""
+
+
 @lru_cache(maxsize=4_096)  # a play's speakers recur by the thousand
 def numbered(line: str) -> Numbered | None:
-    line = line.lstrip(DECORATION)
+    line = undecorated(line)
     if _LETTER_SPACED.match(line):
         line = line.replace(" ", "")
     if not (match := _HEADING.match(line)):
@@ -88,7 +93,7 @@ def numbered(line: str) -> Numbered | None:
             return None
     rank = _KEYWORDS.get(keyword, "")
     series = CHAPTER if rank == CHAPTER else keyword or series
-    title = line[match.end() :].rstrip(DECORATION.replace(".", ""))
+    title = line[match.end() :]
     is_run_on = match["bare"] and title and not match["stop"].strip()
     if is_run_on and series != "digits" and not match["bare"].isupper():  # "Three Men in a Boat"
         return None

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from copy import copy
 from functools import cached_property, partial
@@ -51,7 +52,7 @@ class Story:
         offsets, is_left = self._book.moved([self._cleaned.places[each.at] for each in headings])
         places = np.searchsorted(layout.ends, offsets).tolist()
         return [
-            Heading(at, each.level, each.title and " ".join(Cleaned([each.title]).text.split()))
+            Heading(at, each.level, each.title and _one_line(each.title))
             for each, at, is_kept in zip(headings, places, is_left, strict=True)
             if at < len(layout) and (is_kept or each.title)
         ]
@@ -98,17 +99,21 @@ class Story:
             (at, each.name, Cleaned([each.text]).text)
             for at, each in zip(places, omissions, strict=True)
         ]
-        # The licence is outermost, at either end.
-        inner = self._body.removed()
-        parts = [*(p for p in parts if not p[0]), *inner, *(p for p in parts if p[0])]
-        texts: dict[tuple[str, Place], list[str]] = {}
+        # Where places tie, these are outermost at either end.
+        parts = [
+            *(p for p in parts if not p[0]),
+            *self._body.removed(),
+            *(p for p in parts if p[0]),
+        ]
+        texts: dict[tuple[str, Place], list[str]] = defaultdict(list)
         for at, name, text in sorted(parts, key=lambda part: part[0]):
             place: Place = "back" if at >= len(self._body.text) else "inside" if at else "front"
             if text.strip():
-                texts.setdefault((" ".join(Cleaned([name]).text.split()), place), []).append(
-                    text.strip()
-                )
-        return [Paratext(name, "\n\n".join(each), place) for (name, place), each in texts.items()]
+                texts[name, place].append(text.strip())
+        return [
+            Paratext(_one_line(name), "\n\n".join(each), place)
+            for (name, place), each in texts.items()
+        ]
 
     def opening(self, size: int) -> Story:
         """The same story, ending after `size` characters."""
@@ -117,3 +122,7 @@ class Story:
         for derived in ("as_typed", "chapters"):
             vars(story).pop(derived, None)
         return story
+
+
+def _one_line(title: str) -> str:
+    return " ".join(Cleaned([title]).text.split())

@@ -82,4 +82,7 @@ def _implied_by(style: Style) -> Format:
         return {"level": int(match[1])}
     if _DIVISION.fullmatch(name):
         return {"level": 1}
-    return next(({"role": role} for role, names in _ROLES.items() if names.fullmatch(name)), {})
+    for role, names in _ROLES.items():
+        if names.fullmatch(name):
+            return {"role": role}
+    return {}

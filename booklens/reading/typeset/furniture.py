@@ -25,7 +25,7 @@ def take_watermarks(pages: list[Page], size: float) -> list[str]:
     # A page that holds nothing else is taken to be the way up that its watermark is.
     stamps = dict.fromkeys(text for text, count in slanted.items() if count > 1)
     least = max(2, 0.75 * len(pages))
-    found = {}
+    found: dict[str, None] = {}
     for page in pages:
         if all(line.text in stamps for line in page.lines):
             page.lines = []

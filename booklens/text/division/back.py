@@ -4,10 +4,10 @@ import re
 from collections.abc import Container, Iterator
 from itertools import pairwise
 
-from booklens.text.division.evidence import book_talk, has_dialogue, preliminaries_end
-from booklens.text.division.marks import PAGE, Headings, Mark, Section, most
+from booklens.text.division.evidence import book_talk, has_dialogue, is_narration, preliminaries_end
+from booklens.text.division.marks import MOST_SECTIONS, PAGE, Headings, Mark, Section, most
 from booklens.text.layout import Layout
-from booklens.text.matter_names import Kind
+from booklens.text.matter_names import Kind, may_be_title
 
 _NOTE = re.compile(r"\[[\w*]{1,4}\]|\(\d{1,3}\)|\{\d{1,3}\}|\d{1,3}[.)]? \S.{15}|\*")
 _LONGEST_MATTER = 0.4  # of the text, unless it talks of books
@@ -27,9 +27,9 @@ def back_sections(
     """What is no story after the last chapter's heading, which is at `last`."""
     starts = [at for at in sorted(headings) if at > last and (headings[at].kind or at in is_marked)]
     is_over = False  # whether the story is known to have ended
-    for first, stop in pairwise([*starts, len(layout)]):
+    for first, stop in pairwise([*starts[-MOST_SECTIONS:], len(layout)]):
         _, title, _, kind = mark = headings[first]
-        talk = book_talk(layout, first, stop)
+        talk = book_talk(layout, first + 1, stop)
         if _is_story(layout, mark, stop, talk):
             is_over = False
         elif kind == Kind.END:
@@ -54,6 +54,14 @@ def back_sections(
 
 def _is_story(layout: Layout, mark: Mark, stop: int, talk: float) -> bool:
     if mark.kind == Kind.STORY or has_dialogue(layout, mark.at, stop):
+        return True
+    is_note = mark.at + 1 < stop and _NOTE.match(layout[mark.at + 1])
+    if (
+        may_be_title(mark.title)
+        and talk < 0.5
+        and not is_note
+        and is_narration(layout, mark.at, stop)
+    ):
         return True
     is_early = layout.share(0, mark.at) < 1 / 3 and mark.kind != Kind.APPARATUS
     is_most = layout.share(mark.at, stop) > _LONGEST_MATTER and talk < 1

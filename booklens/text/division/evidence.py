@@ -23,6 +23,7 @@ _CREDIT = re.compile(
     re.IGNORECASE,
 )
 _NARRATION = re.compile(r"\b(?:said|asked|[Ss]?[Hh]e|him|her|I [a-z]+)\b")
+_PEOPLE = re.compile(r"\b(?:[Ss]?[Hh]e|[Hh]i[sm]|[Hh]er|said|I)\b")
 _NAME = r"(?:[A-Z][\w.'-]*|de|van|von|of)"
 _BYLINE = re.compile(rf"(?P<title>\w.{{0,80}} )?(?:by|By|BY)(?::?(?: {_NAME}){{1,5}})?")
 _DEDICATION = re.compile(
@@ -32,6 +33,7 @@ _DEDICATION = re.compile(
 )
 # An epigraph's. One name and a full stop may be speech after a dash.
 _SOURCE = re.compile(rf"--(?![A-Z]\w*\.$){_NAME}(?:,? {_NAME}){{0,8}}(?:, [\"(\d][^?!]{{0,60}})?$")
+_SMALL_WORD = re.compile(r" (?!(?:an?|the|of|in|on|at|to|and|for|that|upon|with|from) )[a-z]")
 _ENTRY = re.compile(r"(?:[IVXL]+|\d+)\.|(?i:chapter) ")
 _BOOK_TALK = """
     book books novel novels novelist volume volumes edition editions author authors reader readers
@@ -43,6 +45,7 @@ _BOOK_TALK = """
 _LONGEST_IMPRINT = 800
 _LONGEST_LINE = 200
 _MOST_VERSES = 8
+_MOST_LINES = 2_000
 _SAMPLE = 5_000  # characters that show what a text talks of
 
 
@@ -52,8 +55,16 @@ def is_entry(layout: Layout, at: int) -> bool:
     if kind >= TITLE or (kind == LINE and size < _LONGEST_LINE):
         return True
     line = layout[at]
-    is_quoted_title = kind == SPEECH and size < 80 and (line.isupper() or line.istitle())
-    return bool(is_quoted_title or line[-1].isdigit() or (size < 400 and _ENTRY.match(line)))
+    return bool(
+        (kind == SPEECH and is_quoted_title(line))
+        or line[-1].isdigit()
+        or (size < 400 and _ENTRY.match(line))
+    )
+
+
+def is_quoted_title(line: str) -> bool:
+    """Its longer words all have a capital, as those of speech do not."""
+    return len(line) < 80 and line[-1] in "\"'" and not _SMALL_WORD.search(line)
 
 
 def is_imprint(layout: Layout, at: int) -> bool:
@@ -76,15 +87,17 @@ def _is_epigraph(layout: Layout, at: int) -> bool:
     if layout.sizes[at] > _LONGEST_IMPRINT:
         return False
     quotation, dash, source = layout[at].rpartition("--")
-    if quotation.endswith((*".!?\"'",)) and _SOURCE.match(dash + source):
+    if quotation.endswith(tuple(".!?\"'")) and is_source(dash + source):
         return True
-    return at + 1 < len(layout) and bool(_SOURCE.match(layout[at + 1]))
+    return at + 1 < len(layout) and is_source(layout[at + 1])
 
 
 def preliminaries_end(layout: Layout, first: int, stop: int, is_list: bool = False) -> int:
     """The first paragraph that is of no list, title page, dedication or epigraph; or `stop`."""
     verses = []
     for at in range(first, stop):
+        if at - first > _MOST_LINES:
+            return first
         if not is_list and layout.kinds[at] == LINE and not layout[at][-1].isdigit():
             verses.append(at)
             if len(verses) > _MOST_VERSES:  # a poem may have no full stop either
@@ -100,6 +113,17 @@ def has_dialogue(layout: Layout, first: int, stop: int) -> bool:
     speeches = np.count_nonzero(layout.kinds[first:stop] == SPEECH)
     is_spoken = speeches >= 3 and 6 * speeches > stop - first
     return bool(is_spoken and book_talk(layout, first + 1, stop) < 2)
+
+
+def is_narration(layout: Layout, first: int, stop: int) -> bool:
+    """Whether it tells of people as often as stories do, and in a page or so."""
+    sample = layout.between(first, stop)[:_SAMPLE]
+    return len(sample) > 500 and len(_PEOPLE.findall(sample)) * 250 > len(sample)
+
+
+def is_source(line: str) -> bool:
+    """Whether it names an epigraph's author."""
+    return bool(_SOURCE.match(line))
 
 
 @cache

@@ -8,6 +8,7 @@ from booklens.text.numbering import Numbered
 
 LONGEST_TITLE = 160  # characters
 PAGE = 1_500
+MOST_SECTIONS = 500  # of front or back matter; real books have a few dozen
 
 
 class Mark(NamedTuple):

@@ -7,7 +7,7 @@ import numpy as np
 
 from booklens.text.division.marks import Layer, Mark, most
 from booklens.text.layout import Layout
-from booklens.text.numbering import CHAPTER, PART
+from booklens.text.numbering import CHAPTER, PART, numbered
 
 _LOPSIDED = 0.5  # of the book in one piece
 _LONGEST_EPIGRAPH = 1_000  # characters between a part's heading and its first chapter
@@ -43,11 +43,13 @@ class Outline:
 
     Attributes:
         outer: the headings of the divisions that are larger than chapters.
+        brief: those such as "Letter 1" that count through only some of the book.
     """
 
     def __init__(self, layout: Layout) -> None:
         self._layout, self._level = layout, _Level([], layout)
         self.outer: Layer = []
+        self.brief: Layer = []
 
     @property
     def chapters(self) -> Layer:
@@ -58,8 +60,8 @@ class Outline:
             return
         level = _Level(layer, self._layout, is_marked)
         if not (is_marked or level.spans_the_book):
-            return
-        if not self.chapters or self._holds_chapters(level):
+            self.brief += [m for m in layer if m.number and m.number.has_keyword and not m.rank]
+        elif not self.chapters or self._holds_chapters(level):
             self._descend(level)
         elif level.rank == PART:
             self.outer += layer
@@ -76,6 +78,18 @@ class Outline:
             places = {mark.at for mark in layer}
             if not most(mark.at in places or mark.at + 1 in places for mark in level.marks):
                 self._level = listed
+
+    def take_in_numbers(self) -> None:
+        """Where a line such as "2" stands above most titles, it opens the chapter."""
+        layout = self._layout
+        above = [
+            numbered(layout[at - 1]) if at and not number and layout.sizes[at - 1] < 30 else None
+            for at, _, number, _ in self.chapters
+        ]
+        if most(number and not number.title and number.rank != PART for number in above):
+            marks = zip(self.chapters, above, strict=True)
+            moved = [Mark(m.at - 1, m.title, number) if number else m for m, number in marks]
+            self._level = _Level(moved, layout, self._level.is_marked)
 
     @property
     def is_lacking(self) -> bool:

@@ -2,12 +2,13 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from itertools import count
 
 from booklens.text.division import titles
 from booklens.text.division.back import back_sections, listed_notes
 from booklens.text.division.evidence import book_talk, preliminaries_end
 from booklens.text.division.front import front_sections, title_page
-from booklens.text.division.marks import Layer, Mark, Section, in_order
+from booklens.text.division.marks import PAGE, Layer, Mark, Section, in_order
 from booklens.text.division.outline import Outline, openings
 from booklens.text.division.runs import numbered_layers
 from booklens.text.document import Heading
@@ -17,6 +18,7 @@ from booklens.text.numbering import numbered
 
 _FRONT = 0.15  # of the text, within which a preface shows that the story has not begun
 _MOST_LISTS = 20
+_LONGEST_MARKED = 500  # characters of a title
 
 
 class Structure:
@@ -94,8 +96,10 @@ class Structure:
 
     def _divide(self, outline: Outline) -> None:
         layout = self._layout
+        outline.take_in_numbers()
         headings = {mark.at: mark for mark in outline.chapters} | self._headings
         extras = [headings[at] for at in self._of_kind(Kind.STORY) if at not in self._is_listed]
+        extras += [mark for mark in outline.brief if mark.at < outline.chapters[0].at]
         parts = [mark for mark in outline.outer if mark.number]
         core = openings([*self._core(outline.chapters), *extras], parts, layout)
         first, last = (core[0].at, core[-1].at) if core else (0, 0)
@@ -116,6 +120,10 @@ class Structure:
         gone = {at for start, stop, _ in self.left_out for at in range(start, stop)}
         chapters = [mark for mark in (*outline.chapters, *extras) if mark.at not in gone]
         others = [mark for mark in (*outline.outer, *named) if mark.at not in gone]
+        # The story may open under a title of its own, after the front matter.
+        opening = next(at for at in count() if at not in gone)
+        if 0 < opening < first and opening in headings and layout.prose(opening, first) > PAGE:
+            others.append(headings[opening])
         self.chapters = openings(chapters, others, layout)
 
     def _notes(self, first: int, last: int, chapters: Iterable[int]) -> Iterator[Section]:
@@ -142,7 +150,7 @@ class Structure:
             back = [at for at in back if at > last or not may_be_title(self._headings[at].title)]
         start, end = max(front, default=-1), min(back, default=len(layout))
         first, *rest = [mark for mark in chapters if start < mark.at < end] or chapters
-        is_book_title = rest and first.at < 3 and not first.number
+        is_book_title = rest and not first.number and not layout.prose(first.at, first.at + 1)
         if is_book_title and preliminaries_end(layout, 0, rest[0].at) == rest[0].at:
             return rest
         return [first, *rest]
@@ -164,7 +172,7 @@ class Structure:
 def _layers(headings: Sequence[Heading], layout: Layout) -> list[Layer]:
     levels: dict[int, dict[int, Mark]] = defaultdict(dict)
     for heading in headings:
-        title = heading.title or layout[heading.at]
+        title = (heading.title or layout[heading.at])[:_LONGEST_MARKED]
         mark = Mark(heading.at, title, numbered(title), kind_of(title))
         levels[heading.level].setdefault(heading.at, mark)
     return [[levels[level][at] for at in sorted(levels[level])] for level in sorted(levels)]

@@ -3,11 +3,12 @@
 import re
 from bisect import bisect_left
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from typing import NamedTuple
 
-from booklens.text.division.evidence import is_entry
-from booklens.text.division.marks import LONGEST_TITLE, Layer, Mark, Section
-from booklens.text.layout import LINE, TITLE, Layout
+from booklens.text.division.evidence import is_entry, is_quoted_title
+from booklens.text.division.marks import LONGEST_TITLE, Layer, Mark, Section, most
+from booklens.text.layout import LINE, SPEECH, TITLE, Layout
 from booklens.text.matter_names import kind_of
 from booklens.text.numbering import numbered
 
@@ -18,7 +19,17 @@ _ENDS_IN_PAGE = re.compile(r"[^\W\d]\W+\d{1,3}$")
 _LONGEST_CONTENTS = 1_000  # paragraphs
 _LONGEST_LIST = 20_000  # characters
 _MOST_OPENING_LINES = 5
+_MOST_UNMATCHED = 40  # words of a list between two titles that were found
 _MOST_USES = 3  # a play's speakers come back more often
+
+
+class _Candidate(NamedTuple):
+    """A line, its words alone, and where the contents list has those, or -1."""
+
+    at: int
+    line: str
+    key: str
+    place: int
 
 
 def short_lines(layout: Layout) -> Lines:
@@ -65,17 +76,44 @@ def listed_layer(lines: Lines, lists: Sequence[Section], layout: Layout) -> Laye
     """The lines after the contents lists that those name, in their order."""
     text = " ".join(layout.between(first, stop) for first, stop, _ in lists)
     listed = f" {_key(text[:_LONGEST_LIST])} "
-    lines = [(at, line) for at, line in lines if at >= lists[0].stop]
+    lines = sorted(each for each in (*lines, *_quoted_titles(layout)) if each[0] >= lists[0].stop)
     keys = {line: _title_key(line) for line in {line for _, line in lines}}
     uses = Counter(keys[line] for _, line in lines)
-    return _longest_in_order(
-        [
-            (place, Mark(at, line, numbered(line)))
-            for at, line in lines
-            if len(key := keys[line]) > 2 and uses[key] <= _MOST_USES
-            if (place := listed.find(f" {key} ")) >= 0 and not numbered(f"{key}.")
-        ]
-    )
+    candidates = [
+        _Candidate(at, line, key, listed.find(f" {key} "))
+        for at, line in lines
+        if len(key := keys[line]) > 2 and uses[key] <= _MOST_USES
+        if not (numbered(f"{key}.") or key.startswith(("by ", "translated by ")))
+    ]
+    found = _longest_in_order([each for each in candidates if each.place >= 0])
+    found += _reworded(candidates, found, listed)
+    return [Mark(at, line, numbered(line)) for at, line, _, _ in sorted(found)]
+
+
+def _quoted_titles(layout: Layout) -> Lines:
+    lines = layout.openings((layout.kinds == SPEECH) & (layout.sizes < 60), LONGEST_TITLE)
+    return [(at, line) for at, line in lines if is_quoted_title(line)]
+
+
+def _reworded(
+    candidates: Sequence[_Candidate], found: Sequence[_Candidate], listed: str
+) -> Iterator[_Candidate]:
+    """Titles set like the others, that nearly match what the list has between their neighbours."""
+    if len(found) < 3:
+        return
+    in_capitals = most(each.line.isupper() for each in found)
+    places = [each.at for each in found]
+    bounds = [0, *(n for each in found for n in (each.place, each.place + len(each.key))), None]
+    gaps = [listed[start:end].split() for start, end in zip(bounds[::2], bounds[1::2], strict=True)]
+    for each in candidates:
+        gap = bisect_left(places, each.at)
+        if each.at in places[gap : gap + 1] or each.line.isupper() != in_capitals:
+            continue
+        words = [word for word in each.key.split() if len(word) > 3]
+        shared = [word for word in words if word in gaps[gap][:_MOST_UNMATCHED]]
+        if len(shared) >= 0.5 * len(words) > 0 and each.line[-1] not in ",:":
+            gaps[gap] = gaps[gap][gaps[gap].index(shared[-1]) + 1 :]
+            yield each
 
 
 def _title_key(line: str) -> str:
@@ -83,20 +121,20 @@ def _title_key(line: str) -> str:
     return _key(number.title if number and number.stop.strip() else line)
 
 
-def _longest_in_order(found: Sequence[tuple[int, Mark]]) -> Layer:
+def _longest_in_order(candidates: Sequence[_Candidate]) -> list[_Candidate]:
     """The longest increasing subsequence, by place in the list. Of repeats, the first counts."""
     tails: list[int] = []
     lengths = []
-    for place, _ in found:
-        length = bisect_left(tails, place)
-        lengths.append(-1 if tails[length : length + 1] == [place] else length)
-        tails[length : length + 1] = [place]
-    layer, wanted = [], len(tails) - 1
-    for length, (_, mark) in zip(reversed(lengths), reversed(found), strict=True):
+    for each in candidates:
+        length = bisect_left(tails, each.place)
+        lengths.append(-1 if tails[length : length + 1] == [each.place] else length)
+        tails[length : length + 1] = [each.place]
+    found, wanted = [], len(tails) - 1
+    for length, each in zip(reversed(lengths), reversed(candidates), strict=True):
         if length == wanted >= 0:
-            layer.append(mark)
+            found.append(each)
             wanted -= 1
-    return layer[::-1]
+    return found[::-1]
 
 
 def spaced_layer(lines: Lines, spaced: Iterable[int], layout: Layout) -> Layer:
