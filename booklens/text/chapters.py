@@ -6,7 +6,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import pairwise
 
-from booklens.text.layout import ORNAMENT, Layout
+from booklens.text.layout import LINE, ORNAMENT, Layout
 
 # A line of marks alone, such as "* * *" or "#". Those that can be said, as "..." or "?", are not.
 _SCENE_BREAK = re.compile(r"""[^\w"'?!.,:;()\[\]{}]+|\.{4,}|[-*~ ]*(?:o0o|oOo|0o0)[-*~ ]*""")
@@ -30,7 +30,7 @@ class Chapter:
 
 
 def typed_scene_breaks(layout: Layout) -> list[int]:
-    is_likely = (layout.kinds == ORNAMENT) | (layout.sizes < 12)
+    is_likely = (layout.kinds == ORNAMENT) | (layout.sizes < 12) & (layout.kinds == LINE)
     return [at for at, line in layout.openings(is_likely, 200) if _SCENE_BREAK.fullmatch(line)]
 
 

@@ -82,24 +82,30 @@ _INSERT_NAMES = {"caption": "captions", "note": _NOTE_NAME, "footnote": "footnot
 
 def strip_boilerplate(book: Abridged) -> None:
     # One removal may expose more, such as a credit that followed a note.
+    sought = {"gutenberg", "transcriber"}
     for _ in range(_MOST_PASSES):
         size = len(book.text)
-        _one_pass(book)
+        _one_pass(book, sought)
         if len(book.text) == size:
             break
 
 
-def _one_pass(book: Abridged) -> None:
-    if mentions := paragraphs_with(book.text, "gutenberg"):
+def _one_pass(book: Abridged, sought: set[str]) -> None:
+    def having(word: str) -> list[Span]:
+        """A word that is not there is not sought again."""
+        if not (found := paragraphs_with(book.text, word) if word in sought else []):
+            sought.discard(word)
+        return found
+
+    if mentions := having("gutenberg"):
         book.cut(named(_outside_marks(book.text, mentions), _LICENCE_NAME))
     book.cut(named(_small_print(book.text), _LICENCE_NAME))
     inserts = _matches(_INSERT, "[", book.text)
     book.cut(Cut(*match.span(), _INSERT_NAMES[str(match.lastgroup)]) for match in inserts)
     notices = _matches(_SHAKESPEARE_NOTICE, "<", book.text)
     book.cut(named((match.span() for match in notices), _LICENCE_NAME))
-    book.cut(named(_notes(book.text), _NOTE_NAME))
-    if mentions:
-        book.cut(named(_licence_paragraphs(book.text), _LICENCE_NAME))
+    book.cut(named(_notes(book.text, having("transcriber")), _NOTE_NAME))
+    book.cut(named(_licence_paragraphs(book.text, having("gutenberg")), _LICENCE_NAME))
     book.cut(named(_credits(book.text), "transcribers' credits"))
 
 
@@ -145,8 +151,8 @@ def _small_print(text: str) -> Iterator[Span]:
         position = closing.end()
 
 
-def _licence_paragraphs(text: str) -> Iterator[Span]:
-    for start, end in paragraphs_with(text, "gutenberg"):
+def _licence_paragraphs(text: str, mentions: list[Span]) -> Iterator[Span]:
+    for start, end in mentions:
         paragraph = text[start:end]
         is_short = len(paragraph) < _LONGEST_NOTE
         is_licence = _LICENCE.search(paragraph) and not _STORY.search(paragraph)
@@ -172,10 +178,10 @@ def _is_credit(paragraph: str) -> bool:
     return bool(_CREDIT.match(paragraph) or (is_shop_talk and not _STORY.search(paragraph)))
 
 
-def _notes(text: str) -> Iterator[Span]:
+def _notes(text: str, mentions: list[Span]) -> Iterator[Span]:
     """A note spans the next paragraphs about the edition, or all the rest if it is near the end."""
     covered = 0
-    for start, end in paragraphs_with(text, "transcriber"):
+    for start, end in mentions:
         if start < covered or end - start > 3 * _LONGEST_NOTE or not _NOTE.match(text, start):
             continue
         is_footnote = text[start] == "[" and text[start + 1].isdigit()

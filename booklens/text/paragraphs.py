@@ -43,10 +43,11 @@ def _breaks(data: Bytes, starts: Offsets, ends: Offsets, indents: Offsets, gap: 
 
     lacks_gaps = gaps == 0 or gaps * _LINES_WITHOUT_A_GAP < len(gap)
     is_wrapped_prose = next_is_lower.sum() * 3 > plain_ends
-    margin = np.median(indents[1:][next_is_lower]) if next_is_lower.any() else indents.min()
-    indented = (indents[1:] > margin) & ~next_is_lower
-    if (lacks_gaps or is_wrapped_prose) and (closed & indented).sum() > gaps:
-        return np.asarray(gap | indented)
+    if (lacks_gaps or is_wrapped_prose) and closed.sum() > gaps:
+        margin = np.median(indents[1:][next_is_lower]) if next_is_lower.any() else indents.min()
+        indented = (indents[1:] > margin) & ~next_is_lower
+        if (closed & indented).sum() > gaps:
+            return np.asarray(gap | indented)
     if lacks_gaps:
         widths = ends - starts
         return np.asarray(gap | closed & (widths[:-1] < 0.75 * np.percentile(widths, 90)))
@@ -88,8 +89,9 @@ def _is_plain(line: Bytes) -> bool:
     special = line[0] == _HYPHEN or line[0] == _DOT
     rest = line[1:]
     for at in range(len(rest)):
-        may_join = (rest[at] == _SPACE) | (rest[at] == _DOT)
-        special |= (rest[at] == _HYPHEN) | ((line[at] == _SPACE) & may_join)
+        is_gap = (rest[at] == _SPACE) | (rest[at] == _HYPHEN)
+        special |= (line[at] == _SPACE) & (is_gap | (rest[at] == _DOT))
+        special |= (line[at] == _HYPHEN) & is_gap
     return not special
 
 

@@ -42,7 +42,7 @@ class Story:
             for first, stop, name in sorted(sections)
         )
         self.text = self._body.text
-        self._titles = {int(layout.starts[mark.at]): mark.title for mark in structure.chapters}
+        self._structure, self._starts = structure, layout.starts
         self._ornaments = layout.starts[ornaments]
 
     def _placed(self, headings: Sequence[Heading], layout: Layout) -> list[Heading]:
@@ -74,14 +74,10 @@ class Story:
 
     @cached_property
     def chapters(self) -> list[Chapter]:
-        starts, is_left = self._body.moved(list(self._titles))
-        titles = {
-            start: title
-            for start, title, is_kept in zip(
-                starts.tolist(), self._titles.values(), is_left, strict=True
-            )
-            if is_kept
-        }
+        marks = self._structure.chapters()
+        starts, is_left = self._body.moved(self._starts[[mark.at for mark in marks]])
+        found = zip(starts.tolist(), marks, is_left, strict=True)
+        titles = {start: mark.title for start, mark, is_kept in found if is_kept}
         breaks = {
             *self._body.moved(self._ornaments)[0].tolist(),
             *self._offsets(self._document.scene_breaks),

@@ -156,9 +156,12 @@ def openings(chapters: Layer, others: Layer, layout: Layout) -> Layer:
         first = at + (int(layout.sizes[at]) == len(mark.title))
         if first == stop or (at not in own and _only_announces(mark, first, stop, layout)):
             continue
+        if len(waiting) == 1:
+            found.append(waiting.pop())
+            continue
         titled = [each for each in waiting if each.at in own] or waiting[-1:]
         named = next((each for each in titled if each.number and each.rank != PART), titled[-1])
-        found.append(named._replace(at=waiting[0].at))
+        found.append(Mark(waiting[0].at, named.title, named.number))
         waiting = []
     return found
 

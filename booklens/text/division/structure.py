@@ -25,7 +25,6 @@ class Structure:
     """The file's own marks are by their places in `layout`. `spaced` is called only if needed.
 
     Attributes:
-        chapters: where each opens.
         left_out: the sections that are no story, in order.
     """
 
@@ -64,11 +63,15 @@ class Structure:
             if outline.is_lacking:
                 outline.add(self._in_story(find()))
 
-        self.chapters: Layer = []
+        self._openings: tuple[Layer, Layer] = [], []
         if outline.chapters:
             self._divide(outline)
         else:
             self.left_out = in_order(self._matter_without_chapters())
+
+    def chapters(self) -> Layer:
+        """Where each opens."""
+        return openings(*self._openings, self._layout)
 
     def _all_headings(self, marked: Sequence[Layer]) -> dict[int, Mark]:
         """All that may head a section, by paragraph."""
@@ -124,7 +127,7 @@ class Structure:
         opening = next(at for at in count() if at not in gone)
         if 0 < opening < first and opening in headings and layout.prose(opening, first) > PAGE:
             others.append(headings[opening])
-        self.chapters = openings(chapters, others, layout)
+        self._openings = chapters, others
 
     def _notes(self, first: int, last: int, chapters: Iterable[int]) -> Iterator[Section]:
         """Those between chapters. They end before the next, though its number looks like one's."""
