@@ -8,11 +8,13 @@ from harness import parser_for
 parser = parser_for(__doc__)
 parser.add_argument("--sample", type=int, default=0, help="books to print, to be compared")
 parser.add_argument("--seed", type=int, default=0)
+parser.add_argument("--collections", action="store_true", help="of short stories, not novels")
 arguments = parser.parse_args()
 records = [
     record
     for record in booklens.Corpus(arguments.corpus)
     if record.genre not in ("poetry", "drama") and record.source.size > 100_000
+    if (record.genre == "short stories") == arguments.collections
 ]
 without, listed, words, left_out = [], [], 0, 0
 for record in records:

@@ -47,7 +47,7 @@ class Kind(Enum):
     )
     # Stories have such headings too, so the text must show what it is.
     DOUBTFUL = (
-        rf"introduction|introductory(?: note)?|(?:a )?note|appendi(?:x|ces)(?:[ :.]{_NAME})?"
+        rf"introduct(?:ion|ory)(?: note| to {_NAME})?|(?:a )?note|appendi(?:x|ces)(?:[ :.]{_NAME})?"
         rf"|afterword(?:(?::|--) ?{_NAME})?"
         rf"|postscript|to the reader|thanks|credits|sources|(?:advance )?praise for {_NAME}"
     )

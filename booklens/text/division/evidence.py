@@ -12,7 +12,7 @@ from booklens.text.tokens import Tokens
 
 _RIGHTS = re.compile(
     r"\xa9|copyright(?:ed)?,? (?:\(c\)|\d{4}|by\b)|all rights reserved|isbn\b"
-    r"|creative commons|is a work of fiction|library of congress"
+    r"|creative commons|is a work of fiction|library of congress|copyright on this publication"
 )
 _CREDIT = re.compile(
     r"\W{0,3}(?:(?:first |originally )?(?:re)?(?:published|printed),? "

@@ -24,6 +24,7 @@ _THIS_BOOK = re.compile(
 )
 _LONGEST_TITLE_PAGE = 40  # paragraphs
 _LONGEST_LIST = 100
+_ESSAYS = (Kind.PREFACE, Kind.DOUBTFUL)
 _LONGEST_PREFACE = 0.4  # of the text
 
 
@@ -52,49 +53,60 @@ def front_sections(layout: Layout, headings: Headings, story: int) -> Iterator[S
         first, stop = bounds[stretch - 1 : stretch + 1]
         return layout.prose(first, stop) < 3 * PAGE or book_talk(layout, first, stop) >= 0.5
 
-    name, in_preface, has_begun = "title page", False, False
+    # `under` is the kind of the last heading that had one, while its matter goes on.
+    name, under = "title page", None
+    follows_essay = has_begun = False
     for mark, (first, stop) in zip(marks, pairwise([*starts, story]), strict=True):
-        text = preliminaries_end(layout, first, stop, mark.kind == Kind.CONTENTS)
         if has_begun and not mark.kind:
             continue
+        text = preliminaries_end(layout, first, stop, mark.kind == Kind.CONTENTS)
+        kind = under = mark.kind or under
         if first in dedications:
-            name = "dedication"
+            name, kind = "dedication", Kind.BRIEF
         elif mark.kind or (mark.title and layout.prose(text, stop) > 2 * PAGE):
             name = mark.title
-        is_amid = (in_preface or first < bounds[-2]) and may_all_be_matter(bisect(bounds, first))
-        is_amid |= stop < min(story, _LONGEST_TITLE_PAGE) and is_imprint(layout, stop)
-        is_amid |= is_source(layout[stop - 1])
-        kind = Kind.DOUBTFUL if first in dedications else mark.kind
-        is_dedicated = first in dedications or "dedicat" in name.lower()
-        is_letter = is_dedicated and _is_letter(layout, first, stop)
-        if text == stop or is_letter or _is_preface(layout, first, stop, kind, is_amid):
+        is_amid = follows_essay or first < bounds[-2]
+        is_amid = is_amid and may_all_be_matter(bisect(bounds, first))
+        is_amid = is_amid or _is_on_title_page(layout, first, stop, story)
+        is_subtitle = first - 1 in headings and headings[first - 1].kind == kind
+        if not (mark.kind or is_subtitle or kind in (Kind.LIST, Kind.BRIEF)):
+            kind = None
+        if text == stop or _is_matter(layout, Section(first, stop, name), kind, is_amid):
             yield Section(first, stop, name)
-            in_preface |= text < stop and mark.kind in (Kind.PREFACE, Kind.DOUBTFUL)
+            follows_essay |= kind in _ESSAYS and text < stop
             has_begun = False
             continue
-        if first in dedications or kind in (Kind.CONTENTS, Kind.LIST, Kind.BRIEF):
-            yield Section(first, text, name)
-        else:
-            yield title_page(layout, first, stop)
-        name, in_preface = "front matter", False
-        has_begun = not is_amid and not kind and first >= bounds[-2]
+        is_headed = mark.kind in (Kind.CONTENTS, Kind.LIST, Kind.BRIEF) or first in dedications
+        yield Section(first, text, name) if is_headed else title_page(layout, first, stop)
+        name, under, follows_essay = "front matter", None, False
+        has_begun = not (is_amid or mark.kind) and first >= bounds[-2]
 
 
-def _is_letter(layout: Layout, first: int, stop: int) -> bool:
-    """A dedication may be a letter about the book. But the story may follow it unheaded too."""
-    is_short = layout.size(first, stop) < 6 * PAGE and not has_dialogue(layout, first, stop)
-    return is_short and bool(_THIS_BOOK.search(layout.between(first + 1, stop)))
+def _is_on_title_page(layout: Layout, first: int, stop: int, story: int) -> bool:
+    """Whether an epigraph's source, an imprint, or only names and titles come after it."""
+    if is_source(layout[stop - 1]):
+        return True
+    if stop == story:
+        return False
+    is_last = first > 0 and preliminaries_end(layout, stop, story) == story
+    return is_last or (stop < _LONGEST_TITLE_PAGE and is_imprint(layout, stop))
 
 
-def _is_preface(layout: Layout, first: int, stop: int, kind: Kind | None, is_amid: bool) -> bool:
+def _is_matter(layout: Layout, section: Section, kind: Kind | None, is_amid: bool) -> bool:
     """Whether prose before the first chapter is no story. It may lie amid other matter."""
+    first, stop, name = section
+    size = layout.size(first, stop)
     is_list = kind == Kind.LIST and stop - first < _LONGEST_LIST
     if is_list and layout.sizes[first:stop].max() < 2 * LONGEST_TITLE:
         return True
+    is_named = kind in (Kind.PREFACE, Kind.APPARATUS)
     if has_dialogue(layout, first, stop):
-        return False
-    if kind in (Kind.PREFACE, Kind.APPARATUS) and layout.share(first, stop) < _LONGEST_PREFACE:
+        return is_named and book_talk(layout, first + 1, stop) >= 0.5
+    if (is_named and layout.share(first, stop) < _LONGEST_PREFACE) or (is_amid and size < PAGE):
         return True
-    if is_amid and layout.size(first, stop) < PAGE:
+    # A dedication may be a letter about the book. But the story may follow it unheaded too.
+    is_letter = size < 6 * PAGE and ("dedicat" in name.lower() or is_dedication(layout[first]))
+    if is_letter and _THIS_BOOK.search(layout.between(first + 1, stop)):
         return True
-    return book_talk(layout, first, stop) >= (1 if kind or is_amid else 2.5)
+    least = 0.5 if is_letter or kind in _ESSAYS else 1 if is_amid else 2.5
+    return book_talk(layout, first, stop) >= least

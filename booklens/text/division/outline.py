@@ -12,6 +12,7 @@ from booklens.text.numbering import CHAPTER, PART, numbered
 _LOPSIDED = 0.5  # of the book in one piece
 _LONGEST_EPIGRAPH = 1_000  # characters between a part's heading and its first chapter
 _LONGEST_SUBTITLE = 200
+_EARLY = 0.25  # of the book
 
 
 class _Level:
@@ -66,18 +67,26 @@ class Outline:
         elif level.rank == PART:
             self.outer += layer
 
-    def add_listed(self, layer: Layer) -> None:
+    def add_listed(self, layer: Layer, lists_chapters: bool) -> None:
         """The titles in a typed contents list. Numbers that start again under them are sections."""
         listed, level = _Level(layer, self._layout), self._level
         if len(listed) < 2 or not listed.spans_the_book:
             return
-        is_in_parts = level.rank == PART or 0 < level.restarts <= len(self.outer)
+        places = {mark.at for mark in layer}
+        are_their_titles = most(m.at in places or m.at + 1 in places for m in level.marks)
+        parts = level.marks if level.rank == PART else self.outer
+        # One story of a collection may be in parts.
+        is_in_parts = bool(parts) and self._layout.share(0, parts[0].at) < _EARLY
         if self.is_lacking and (len(listed) > len(level) or level.is_lopsided):
             self._descend(listed)
-        elif len(listed) > 2 and not (level.is_marked or is_in_parts):
-            places = {mark.at for mark in layer}
-            if not most(mark.at in places or mark.at + 1 in places for mark in level.marks):
-                self._level = listed
+        elif level.is_marked or are_their_titles or (is_in_parts and level.restarts <= len(parts)):
+            return
+        elif lists_chapters and level.rank == CHAPTER:  # an omnibus
+            self.outer += layer
+        elif len(listed) > 2 or level.is_lopsided:
+            self._level = listed
+        if self._level is listed and not (is_in_parts or level.is_marked):
+            self.outer = []
 
     def take_in_numbers(self) -> None:
         """Where a line such as "2" stands above most titles, it opens the chapter."""
@@ -105,9 +114,9 @@ class Outline:
         level = self._level
         if self.is_lacking or not level.counts_on:
             return False
-        starts_early = self._layout.share(0, level.marks[0].at) < 0.25
+        starts_early = self._layout.share(0, level.marks[0].at) < _EARLY
         is_even = level.largest_share < 1.5 / len(level)
-        return level.is_marked or len(level) > 5 or (starts_early and is_even)
+        return level.is_marked or (starts_early and (is_even or len(level) > 5))
 
     def _descend(self, level: _Level) -> None:
         if self._level.is_marked or self._level.rank == PART or self._nests(level):

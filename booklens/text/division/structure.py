@@ -6,7 +6,7 @@ from itertools import count
 
 from booklens.text.division import titles
 from booklens.text.division.back import back_sections, listed_notes
-from booklens.text.division.evidence import book_talk, preliminaries_end
+from booklens.text.division.evidence import book_talk, has_dialogue, preliminaries_end
 from booklens.text.division.front import front_sections, title_page
 from booklens.text.division.marks import PAGE, Layer, Mark, Section, in_order
 from booklens.text.division.outline import Outline, openings
@@ -53,7 +53,8 @@ class Structure:
         for layer in sorted(map(self._in_story, numbered_layers(layout)), key=len):
             outline.add(layer)
         if not outline.is_settled and (named := self._lists or titles.unheaded_lists(layout)):
-            outline.add_listed(self._in_story(titles.listed_layer(self._lines, named, layout)))
+            listed = self._in_story(titles.listed_layer(self._lines, named, layout))
+            outline.add_listed(listed, titles.lists_chapters(named, layout))
         weaker: list[Callable[[], Layer]] = [
             lambda: [mark for layer in _layers(displayed, layout) for mark in layer],
             lambda: titles.spaced_layer(self._lines, spaced(), layout),
@@ -103,6 +104,7 @@ class Structure:
         headings = {mark.at: mark for mark in outline.chapters} | self._headings
         extras = [headings[at] for at in self._of_kind(Kind.STORY) if at not in self._is_listed]
         extras += [mark for mark in outline.brief if mark.at < outline.chapters[0].at]
+        extras += self._further_stories(outline.chapters[-1].at)
         parts = [mark for mark in outline.outer if mark.number]
         core = openings([*self._core(outline.chapters), *extras], parts, layout)
         first, last = (core[0].at, core[-1].at) if core else (0, 0)
@@ -128,6 +130,21 @@ class Structure:
         if 0 < opening < first and opening in headings and layout.prose(opening, first) > PAGE:
             others.append(headings[opening])
         self._openings = chapters, others
+
+    def _further_stories(self, last: int) -> Layer:
+        """Those that the contents list after a novel's last chapter."""
+        lines = [(at, line) for at, line in self._lines if at > last + 1 and line.isupper()]
+        if not (lines and self._lists):
+            return []
+        layout = self._layout
+        found = self._in_story(titles.listed_layer(lines, self._lists, layout))
+        found = [mark for mark in found if mark.at > last + 1 and mark.title.isupper()]
+        stops = [*(mark.at for mark in found[1:]), len(layout)]
+        return [
+            mark
+            for mark, stop in zip(found, stops, strict=False)
+            if layout.prose(mark.at, stop) > 4 * PAGE and has_dialogue(layout, mark.at, stop)
+        ]
 
     def _notes(self, first: int, last: int, chapters: Iterable[int]) -> Iterator[Section]:
         """Those between chapters. They end before the next, though its number looks like one's."""

@@ -86,8 +86,18 @@ def listed_layer(lines: Lines, lists: Sequence[Section], layout: Layout) -> Laye
         if not (numbered(f"{key}.") or key.startswith(("by ", "translated by ")))
     ]
     found = _longest_in_order([each for each in candidates if each.place >= 0])
+    if most(each.line.isupper() for each in found):  # a word in the story may match by chance
+        found = [each for each in found if not _is_fragment(each)]
     found += _reworded(candidates, found, listed)
     return [Mark(at, line, numbered(line)) for at, line, _, _ in sorted(found)]
+
+
+def lists_chapters(lists: Sequence[Section], layout: Layout) -> bool:
+    return sum(layout.between(a, b).lower().count("chapter ") for a, b, _ in lists) > 3
+
+
+def _is_fragment(candidate: _Candidate) -> bool:
+    return not candidate.line.isupper() and (" " not in candidate.key or candidate.line[0] in "\"'")
 
 
 def _quoted_titles(layout: Layout) -> Lines:
