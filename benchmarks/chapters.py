@@ -1,9 +1,12 @@
 """How many long prose books get chapters; and a random sample, each beside its contents list."""
 
 import random
+import re
 
 import booklens
 from harness import parser_for
+
+CONTENTS = re.compile(r"^[ _*]*(table of )?contents[ ._:*]*$", re.IGNORECASE | re.MULTILINE)
 
 parser = parser_for(__doc__)
 parser.add_argument("--sample", type=int, default=0, help="books to print, to be compared")
@@ -23,19 +26,17 @@ for record in records:
     if len(sizes) < 3 or 2 * max(sizes) > sum(sizes):
         without.append(f"{record.id} ({len(sizes)})")
     # By the file, so that a list which booklens misses is not passed over.
-    head = record.source.path.read_text("utf-8", "replace")[:30_000].lower()
-    if any(line.strip(" ._:*").endswith("contents") for line in head.splitlines()):
-        listed.append(record)
+    text = record.source.path.read_text("utf-8", "replace")
+    if heading := CONTENTS.search(text, 0, 30_000):
+        listed.append((record, text[heading.end() : heading.end() + 30_000].splitlines()))
     words += len(book.text.split())
     left_out += sum(part.word_count for part in book.left_out)
 print(f"{len(records)} books; {left_out / (words + left_out):.2%} of their words are left out")
 print(f"{len(without)} have under 3 chapters, or half their text in one: {', '.join(without)}")
 print(f"{len(listed)} have a contents list")
-for record in random.Random(arguments.seed).sample(listed, arguments.sample):
-    lines = record.source.path.read_text("utf-8", "replace").splitlines()
-    start = next(at for at, s in enumerate(lines) if s.strip(" ._:*").lower().endswith("contents"))
+for record, lines in random.Random(arguments.seed).sample(listed, arguments.sample):
     chapters = record.source.open().chapters
-    entries = [" ".join(line.split())[:30] for line in lines[start + 1 :] if line.strip()]
+    entries = [" ".join(line.split())[:30] for line in lines if line.strip()]
     print(
         f"\n{record.id}: {record.source.title}\n  its list:",
         *entries[: len(chapters) + 8],

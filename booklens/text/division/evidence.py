@@ -29,7 +29,7 @@ _BYLINE = re.compile(rf"(?P<title>\w.{{0,80}} )?(?:by|By|BY)(?::?(?: {_NAME}){{1
 _DEDICATION = re.compile(
     rf"\W{{0,3}}(?:(?:To|For) (?:my |our |{_NAME}(?:,? (?:and )?{_NAME}){{0,6}}"
     r"(?:\W*$|,? (?:who|with|in|as|my|always)\b))|TO |FOR |Dedicated to|In (?:loving )?memory of)"
-    r"|(?i:.{0,80} is dedicated\b|my dear [\w .]{1,40}[,:]$)"
+    r"|(?i:.{0,80} is dedicated\b|(?:my )?(?:dear [\w .]{1,40}|lady|lord|sir|madam)[,:]-*$)"
 )
 # An epigraph's. One name and a full stop may be speech after a dash.
 _SOURCE = re.compile(rf"--(?![A-Z]\w*\.$){_NAME}(?:,? {_NAME}){{0,8}}(?:, [\"(\d][^?!]{{0,60}})?$")

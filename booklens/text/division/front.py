@@ -44,6 +44,7 @@ def front_sections(layout: Layout, headings: Headings, story: int) -> Iterator[S
     *starts, story = [*(at for at in sorted({0, *headings}) if at < story), story][:MOST_SECTIONS]
     marks = [headings.get(at, Mark(at, "")) for at in starts]
     dedications = {m.at for m in marks if m.at and not m.kind and is_dedication(m.title)}
+    dedications |= {m.at for m in marks if m.at and layout[m.at - 1].lower() == "to"}
     sure = sorted({m.at for m in marks if m.kind in (*FRONT, Kind.APPARATUS)} | dedications)
     bounds = [0, *sure, story]
 
@@ -106,7 +107,8 @@ def _is_matter(layout: Layout, section: Section, kind: Kind | None, is_amid: boo
         return True
     # A dedication may be a letter about the book. But the story may follow it unheaded too.
     is_letter = size < 6 * PAGE and ("dedicat" in name.lower() or is_dedication(layout[first]))
-    if is_letter and _THIS_BOOK.search(layout.between(first + 1, stop)):
+    is_signed = name == "dedication" and is_amid and size < 3 * PAGE
+    if is_letter and (is_signed or _THIS_BOOK.search(layout.between(first + 1, stop))):
         return True
     least = 0.5 if is_letter or kind in _ESSAYS else 1 if is_amid else 2.5
     return book_talk(layout, first, stop) >= least
