@@ -65,7 +65,7 @@ def test_a_hostile_title_stays_text_and_the_parts_add_up(browser, tmp_path):
     (verdict,) = booklens.predict(book, genre="sci-fi")
     assert start + sum(contributions) == total == round(100 * verdict.probability)
     assert page.locator(".dots .on").count() == total
-    assert page.locator("section").count() == 7
+    assert page.locator("section").count() == 8
     for said in ("Length", "associations and no recipe", "neither sales nor merit"):
         assert said in page.inner_text("body")
     assert page.pdf().startswith(b"%PDF")

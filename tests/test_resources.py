@@ -96,9 +96,9 @@ def test_weights_are_known_by_their_content(hub, kind, monkeypatch):
 def test_the_cover_networks_are_pinned(hub, name, released):
     modality = registry().modalities[name]
     weights = modality.weights
-    assert Recipe(name, modality).digest == released
+    assert Recipe(name, modality)._lasting_digest == released
     hub(weights.repository, "a" * 40, b"other weights")
-    assert Recipe(name, modality).digest != released
+    assert Recipe(name, modality)._lasting_digest != released
     hub(weights.repository, weights.revision, b"pinned")
     hub(weights.repository, "b" * 40, b"later")
     assert weights.path.read_bytes() == b"pinned"

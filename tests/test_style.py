@@ -38,16 +38,16 @@ def test_density_on_a_worked_example():
     assert values("density", 'I said NO! Why not?\n\n* * *\n\n"No," I said.') == pytest.approx(
         {
             "words": 8,
-            "characters": 39,
+            "characters": 33,
             "sentences": 3,
-            "paragraphs": 3,
+            "paragraphs": 2,
             "upper-case words": 1,
             "exclamation marks": 1,
             "question marks": 1,
             "characters a word": 20 / 8,
-            "characters a sentence": 13,
+            "characters a sentence": 11,
             "words a sentence": 8 / 3,
-            "sentences a paragraph": 1,
+            "sentences a paragraph": 1.5,
             "lexical diversity": 5 / 8,
         }
     )
