@@ -52,6 +52,22 @@ def test_pdfium_lxml_and_markdown_it(tmp_path: Path, suffix: str) -> None:
     assert paragraphs[2] in book.text
 
 
+def test_selectolax_tinycss2_and_webencodings(tmp_path: Path) -> None:
+    page = '<meta charset="koi8-r"><style>.no { display: none }</style><p>Да<b class="no">x</b>'
+    (tmp_path / "book.html").write_text(page, "koi8-r")
+    assert booklens.read_book(tmp_path / "book.html").text == "Да"
+
+
+def test_mdit_py_plugins(tmp_path: Path) -> None:
+    (tmp_path / "book.md").write_text("They [left]{.x}.[^1] It rained.\n\n[^1]: By boat.")
+    assert booklens.read_book(tmp_path / "book.md").text == "They left. It rained."
+
+
+def test_ftfy(tmp_path: Path) -> None:
+    (tmp_path / "book.txt").write_bytes("A café.\n\n".encode() + b"It\x92s shut.")
+    assert booklens.read_book(tmp_path / "book.txt").text == "A café.\n\nIt's shut."
+
+
 def test_pdfium_reads_bookmarks(tmp_path: Path) -> None:
     from reportlab.pdfgen.canvas import Canvas
 

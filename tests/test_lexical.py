@@ -57,7 +57,7 @@ def test_a_count_past_16_bits_is_kept():
 
 
 def test_keys_never_change():
-    # Stores and models hold keys: a new hash needs a new TEXT_VERSION.
+    # Stores and models hold keys: a new hash would break them.
     assert keys_of(["whale"]).tolist() == [3621116695605200177]
 
 

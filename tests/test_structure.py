@@ -318,6 +318,18 @@ def test_an_opening_has_its_own_chapters():
     assert titles(Book(NOVEL).opening(9)) == CHAPTERS[:2]
 
 
+def test_an_excerpt_keeps_its_chapters_and_the_direction_of_its_quotes():
+    book = Book(NOVEL.replace("Chapter 2\n\n", "Chapter 2\n\n« Run ! » she said.\n\n"))
+    start = book.chapters[1].start
+    excerpt = book.excerpt(start - 11, start + 60)
+    assert excerpt.text == book.text[start - 11 : start + 60]
+    assert [(each.title, each.start) for each in excerpt.chapters] == [
+        ("Chapter 1", 0),
+        ("Chapter 2", 11),
+    ]
+    assert [speech.text for speech in excerpt.speeches] == ["Run !"]
+
+
 PIECES = [
     *CHAPTERS,
     *("I", "II", "Contents", "Preface", "Notes", "License", "THE END", "by Ann Onymous", "* * *"),

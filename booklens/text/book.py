@@ -3,11 +3,11 @@
 from __future__ import annotations
 
 from functools import cached_property
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 import numpy as np
 
-from booklens.text.chapters import Chapter
+from booklens.text.chapters import Chapter, clipped
 from booklens.text.document import Document
 from booklens.text.paratext import Paratext
 from booklens.text.sentences import sentence_bounds
@@ -123,9 +123,13 @@ class Book(Sharing):
         """The text of each sentence."""
         return self._texts(self.sentence_bounds)
 
+    @property
+    def _as_typed(self) -> str:
+        return self._story.as_typed
+
     @cached_property
     def _speech_spans(self) -> Offsets:
-        return speech_spans(self.text, self._story.as_typed, self.tokens)
+        return speech_spans(self.text, self._as_typed, self.tokens)
 
     @cached_property
     def speeches(self) -> list[Speech]:
@@ -163,24 +167,56 @@ class Book(Sharing):
         """The same book, ending after its first `sentences` sentences."""
         return _Opening(self, sentences)
 
+    def excerpt(self, start: int, end: int) -> Book:
+        """`text[start:end]` as a book, not cleaned again, with no cover, title or author."""
+        return _Excerpt(self, slice(start, end))
 
-class _Opening(Book):
+
+class _Excerpt(Book):
+    _cover, _title, _author = None, "", ""
+
+    def __init__(self, whole: Book, span: slice) -> None:
+        self._whole, self._span = whole, span
+
+    @cached_property
+    def text(self) -> str:
+        return self._whole.text[self._span]
+
+    @property
+    def _as_typed(self) -> str:
+        return self._whole._as_typed[self._span]
+
+    @cached_property
+    def chapters(self) -> list[Chapter]:
+        start, end, _ = self._span.indices(len(self._whole.text))
+        return clipped(self._whole.chapters, start, end)
+
+    @cached_property
+    def left_out(self) -> list[Paratext]:
+        return self._whole.left_out
+
+
+class _Opening(_Excerpt):
+    """The cover, title and author are the whole book's. Nothing is read until it is used."""
+
     def __init__(self, whole: Book, sentences: int) -> None:
         self._whole, self._sentences = whole, sentences
 
     @cached_property
-    def text(self) -> str:
+    def _span(self) -> slice:  # type: ignore[override]
         bounds = self._whole.sentence_bounds
         if self._sentences >= len(bounds) - 1:
-            return self._whole.text
-        return self._whole.text[: self._whole.tokens.ends[bounds[self._sentences] - 1]]
+            return slice(None)
+        return slice(0, int(self._whole.tokens.ends[bounds[self._sentences] - 1]))
 
     @cached_property
-    def _story(self) -> Story:
-        return self._whole._story.opening(len(self.text))
+    def cover(self) -> Image | None:
+        return self._whole.cover
 
-    def __getattr__(self, name: str) -> Any:
-        # The cover, title and author are the whole book's, and are read only if they are used.
-        if name in ("_cover", "_title", "_author"):
-            return getattr(self._whole, name[1:])
-        raise AttributeError(name)
+    @cached_property
+    def title(self) -> str:
+        return self._whole.title
+
+    @cached_property
+    def author(self) -> str:
+        return self._whole.author

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from itertools import pairwise
 
 from booklens.text.layout import LINE, ORNAMENT, Layout
+from booklens.text.search import PARAGRAPH_END
 
 # A line of marks alone, such as "* * *" or "#". Those that can be said, as "..." or "?", are not.
 _SCENE_BREAK = re.compile(r"""[^\w"'?!.,:;()\[\]{}]+|\.{4,}|[-*~ ]*(?:o0o|oOo|0o0)[-*~ ]*""")
@@ -44,3 +45,17 @@ def chapters_of(text: str, titles: Mapping[int, str], breaks: Sequence[int]) -> 
         if title and scenes[0].endswith(title) and len(scenes[0]) < len(title) + 100:
             scenes[:2] = ["\n\n".join(scenes[:2])]  # an ornament under the heading
         yield Chapter(title, text[start:end].strip(), start, tuple(filter(None, scenes)))
+
+
+def clipped(chapters: Sequence[Chapter], start: int, end: int) -> list[Chapter]:
+    """Their parts within a span of the book's text, placed from its start."""
+    found = []
+    for chapter in chapters:
+        scenes, at = [], chapter.start
+        for scene in chapter.scenes:
+            scenes.append(scene[max(start - at, 0) : max(end - at, 0)].strip())
+            at += len(scene) + len(PARAGRAPH_END)
+        if kept := tuple(filter(None, scenes)):
+            place = max(chapter.start - start, 0)
+            found.append(Chapter(chapter.title, PARAGRAPH_END.join(kept), place, kept))
+    return found

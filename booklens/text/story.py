@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
-from copy import copy
 from functools import cached_property, partial
 
 import numpy as np
@@ -69,8 +68,7 @@ class Story:
     @cached_property
     def as_typed(self) -> str:
         """The text with its quotation marks as the author typed them."""
-        typed = self._body.replayed(self._book.replayed(self._cleaned.as_typed()))
-        return typed[: len(self.text)]
+        return self._body.replayed(self._book.replayed(self._cleaned.as_typed()))
 
     @cached_property
     def chapters(self) -> list[Chapter]:
@@ -103,21 +101,13 @@ class Story:
         ]
         texts: dict[tuple[str, Place], list[str]] = defaultdict(list)
         for at, name, text in sorted(parts, key=lambda part: part[0]):
-            place: Place = "back" if at >= len(self._body.text) else "inside" if at else "front"
+            place: Place = "back" if at >= len(self.text) else "inside" if at else "front"
             if text.strip():
                 texts[name, place].append(text.strip())
         return [
             Paratext(_one_line(name), "\n\n".join(each), place)
             for (name, place), each in texts.items()
         ]
-
-    def opening(self, size: int) -> Story:
-        """The same story, ending after `size` characters."""
-        story = copy(self)
-        story.text = self.text[:size]
-        for derived in ("as_typed", "chapters"):
-            vars(story).pop(derived, None)
-        return story
 
 
 def _one_line(title: str) -> str:

@@ -42,9 +42,8 @@ def scored_passages(
     rows = evenly_spaced(len(texts), _MOST)
     if len(rows) < _FEWEST or not model.reads_text:
         return None
-    passages = [Book(texts[row]) for row in rows]
-    for passage, row in zip(passages, rows, strict=True):
-        passage.text = texts[row]  # it is clean already, so this spares cleaning it again
+    starts, ends = book.tokens.starts[bounds[rows]], book.tokens.ends[bounds[rows + 1] - 1]
+    passages = list(map(book.excerpt, starts.tolist(), ends.tolist()))
     batch = model.encode(passages)
     prediction = model.predict_encoded(batch.encoded, np.repeat(genre_weights, len(rows), 0))
     scored = [at for at in range(len(rows)) if at not in batch.faults]

@@ -27,14 +27,12 @@ class Segments:
 
     @classmethod
     def of(cls, book: Book) -> "Segments":
-        size, offset = len(book.tokens), 0
+        size = len(book.tokens)
         starts: list[int] = []
         titles: list[str] = []
         shortest = max(_SHORTEST_SEGMENT, size / _MOST_SEGMENTS / 3)
         for chapter in book.chapters:
-            offset = book.text.find(chapter.text, offset)
-            start = int(np.searchsorted(book.tokens.starts, offset))
-            offset += len(chapter.text)
+            start = int(np.searchsorted(book.tokens.starts, chapter.start))
             if starts and start - starts[-1] < shortest:  # too short to stand alone
                 titles[-1] = titles[-1] or chapter.title
             elif size - start >= shortest:
