@@ -1,4 +1,4 @@
-"""Coverage-guided fuzzing of the text and manifest code. Not part of the test run.
+"""Coverage-guided fuzzing of the readers, and the text and manifest code. Not part of the test run.
 
 pip install atheris && python tests/fuzz.py -max_total_time=600
 """
@@ -11,15 +11,17 @@ from pathlib import Path
 import atheris
 
 # numba cannot compile instrumented functions, so those modules are loaded first.
+import booklens.text.layout
 import booklens.text.paragraphs
 import booklens.text.search
 import booklens.text.sentences
+import booklens.text.speech
 
 with atheris.instrument_imports(include=["booklens"]):
     import booklens.corpus.columns
     import booklens.corpus.corpus
     import booklens.reading.formats
-    import booklens.text.chapters
+    import booklens.text.story
 
 PIECES = [
     *(
@@ -50,6 +52,14 @@ PIECES = [
         "<pre>",
         "<h1>",
         "# ",
+        "Chapter 2",
+        "Contents",
+        "Notes",
+        "* * *",
+        "\u201c",
+        "{\\rtf1 ",
+        "\\par ",
+        "<TEI><text><body>",
     ),
     *(
         "path",
@@ -79,7 +89,8 @@ FOLDER = Path(tempfile.mkdtemp())
 
 def check_book(path):
     book = booklens.read_book(path)
-    assert booklens.Book(book.text).text == book.text, (path.read_bytes(), book.text)
+    assert all(book.text[each.start : each.end] == each.text for each in book.speeches)
+    assert all(part.text for part in book.left_out)
     for parts in (book.sentences, [chapter.text for chapter in book.chapters]):
         assert "".join("".join(parts).split()) == "".join(book.text.split())
     assert book.tokens.keys.tolist() == booklens.keys_of(book.tokens).tolist()
@@ -97,7 +108,7 @@ def one_input(data):
         raw = b"".join(
             PIECES[byte].encode() if byte < len(PIECES) else bytes([byte]) for byte in raw
         )
-    path = FOLDER / ("b.txt", "books.csv", "b.html", "b.md")[sum(kind) % 4]
+    path = FOLDER / ("b.txt", "books.csv", "b.html", "b.md", "b.rtf", "b.xml")[sum(kind) % 6]
     path.write_bytes(raw)
     with suppress(booklens.BooklensError):
         check_manifest(path) if path.suffix == ".csv" else check_book(path)
