@@ -67,7 +67,11 @@ class Verdicts(Displayed, list[Verdict]):
                 "Where no genre was given, the figures are a mean over the model's genres."
             )
         parts += [f"Take care: {each.path}. {' '.join(each.flags)}" for each in self if each.flags]
-        return parts + [f"Not judged: {each.path}. {each.reason}" for each in self if each.reason]
+        refused = [(each.path, each.reason) for each in self if each.reason]
+        return parts + [
+            f"Not judged: {why}" if why.startswith(f"{path} ") else f"Not judged: {path}. {why}"
+            for path, why in refused
+        ]
 
     def _cells(self, verdict: Verdict) -> dict[str, str]:
         genre = verdict.genre or ""
