@@ -7,7 +7,7 @@ from booklens.pages.report.formatting import shortened
 from booklens.text.book import Book
 from booklens.text.paratext import Paratext
 
-_PLACES = {"front": "before the story", "inside": "within it", "back": "after it"}
+_PLACES = {"front": "front", "inside": "within", "back": "back"}
 _MOST_ROWS = 30
 _OPENING = 75  # characters
 
