@@ -31,16 +31,12 @@ for record in corpus:
     for match in LEFT.finditer(kept):
         left += 1
         print(f"left in {record.id}: {kept[max(match.start() - 40, 0) : match.end() + 40]!r}")
-    staying, in_brackets = set(kept.split("\n\n")), 0
-    for paragraph in whole.split("\n\n"):
-        is_caption = in_brackets > 0
-        if paragraph not in staying:
-            in_brackets += paragraph.count("[") - paragraph.count("]")
-            if len(paragraph) > 80 and not is_caption and not SHOP_TALK.search(paragraph):
+    for _, name, cut in book.removed():
+        # The others are bounded by Project Gutenberg's own marks, or by brackets.
+        for paragraph in cut.split("\n\n") if name.startswith("transcriber") else ():
+            if len(paragraph) > 80 and not SHOP_TALK.search(paragraph):
                 doubtful += 1
                 print(f"cut from {record.id}: {paragraph[:110]!r}")
-        else:
-            in_brackets = 0
 print(
     f"{len(corpus)} books; {removed / total:.2%} of the text cut; "
     f"{left} traces left; {doubtful} cuts to read"

@@ -71,8 +71,8 @@ class Cleaned:
 def _ascii_forms(data: bytes) -> bytes:
     """Translating is slow, and most texts need only lose their underscores."""
     codes = np.frombuffer(data, np.uint8)
-    controls = codes[np.flatnonzero(codes < ord(" "))]
-    if b"`" in data or b"\x7f" in data or ((controls != ord("\n")) & (controls != ord("\r"))).any():
+    line_ends = np.count_nonzero(codes == ord("\n")) + np.count_nonzero(codes == ord("\r"))
+    if b"`" in data or b"\x7f" in data or np.count_nonzero(codes < ord(" ")) > line_ends:
         return data.translate(_ASCII_FORMS, _ASCII_INVISIBLE)
     return data.replace(b"_", b"")
 

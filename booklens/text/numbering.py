@@ -45,6 +45,9 @@ _HEADING = re.compile(
     rf"|(?P<bare>{_NUMBER}))(?![\w']|-\w|[.,:]\d)(?P<stop>[ .:)\]|/,-]*)",
     re.IGNORECASE,
 )
+# A quick test before that pattern: how a heading may begin, or else begin or end.
+_OPENINGS = {word[:3] for word in (*_KEYWORDS, *_WORDS, "the", "hundred")}
+_NUMERALS = set("0123456789IVXLCivxlc")
 _LETTER_SPACED = re.compile(r"(?:[A-Z] ){4}")
 _DECORATED = re.compile(r"[^\w\"']*+(.*[\w\"'!?])?")
 LAST = 0  # the number of "Chapter the Last"
@@ -67,6 +70,8 @@ class Numbered(NamedTuple):
 
 def undecorated(line: str) -> str:
     """Without the marks at its ends, as in "== Chapter 1 ==" or "Contents."."""
+    if (plain := line.rstrip("."))[:1].isalnum() and plain[-1].isalnum():  # as most are
+        return plain
     match = _DECORATED.match(line)
     return (match and match[1]) or ""
 
@@ -76,7 +81,8 @@ def numbered(line: str) -> Numbered | None:
     line = undecorated(line)
     if _LETTER_SPACED.match(line):
         line = line.replace(" ", "")
-    if not (match := _HEADING.match(line)):
+    may_count = line[:3].lower() in _OPENINGS or not _NUMERALS.isdisjoint(line[:1] + line[-1:])
+    if not (may_count and (match := _HEADING.match(line))):
         return None
     keyword = (match["keyword"] or match["noun"] or match["other"] or "").lower()
     if keyword in _NO_DIVISIONS or (match["bare"] or "").lower().endswith(_ORDINAL_ENDINGS):

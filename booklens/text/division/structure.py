@@ -137,8 +137,8 @@ class Structure:
         if not (lines and self._lists):
             return []
         layout = self._layout
-        found = self._in_story(titles.listed_layer(lines, self._lists, layout))
-        found = [mark for mark in found if mark.at > last + 1 and mark.title.isupper()]
+        found = self._in_story(titles.listed_layer(lines, self._lists, layout, last + 2))
+        found = [mark for mark in found if mark.title.isupper()]
         stops = [*(mark.at for mark in found[1:]), len(layout)]
         return [
             mark

@@ -72,12 +72,16 @@ def unheaded_lists(layout: Layout) -> list[Section]:
     ]
 
 
-def listed_layer(lines: Lines, lists: Sequence[Section], layout: Layout) -> Layer:
+def listed_layer(lines: Lines, lists: Sequence[Section], layout: Layout, after: int = 0) -> Layer:
     """The lines after the contents lists that those name, in their order."""
     text = " ".join(layout.between(first, stop) for first, stop, _ in lists)
     listed = f" {_key(text[:_LONGEST_LIST])} "
-    lines = sorted(each for each in (*lines, *_quoted_titles(layout)) if each[0] >= lists[0].stop)
-    keys = {line: _title_key(line) for line in {line for _, line in lines}}
+    words, start = set(listed.split()), max(lists[0].stop, after)
+    lines = sorted(each for each in (*lines, *_quoted_titles(layout, start)) if each[0] >= start)
+    keys = {
+        line: "" if words.isdisjoint(_WORD.findall(line.lower())) else _title_key(line)
+        for line in {line for _, line in lines}
+    }
     uses = Counter(keys[line] for _, line in lines)
     candidates = [
         _Candidate(at, line, key, listed.find(f" {key} "))
@@ -100,8 +104,10 @@ def _is_fragment(candidate: _Candidate) -> bool:
     return not candidate.line.isupper() and (" " not in candidate.key or candidate.line[0] in "\"'")
 
 
-def _quoted_titles(layout: Layout) -> Lines:
-    lines = layout.openings((layout.kinds == SPEECH) & (layout.sizes < 60), LONGEST_TITLE)
+def _quoted_titles(layout: Layout, start: int) -> Lines:
+    is_short = (layout.kinds == SPEECH) & (layout.sizes < 60)
+    is_short[:start] = False
+    lines = layout.openings(is_short, LONGEST_TITLE)
     return [(at, line) for at, line in lines if is_quoted_title(line)]
 
 
