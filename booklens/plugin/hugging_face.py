@@ -57,6 +57,7 @@ class HuggingFaceFile(Resource):
         # Without a network a download retries for half a minute, but this request fails at once.
         url = hf_hub_url(self.repository, self.filename, revision=self.revision)
         get_hf_file_metadata(url, timeout=10)
+        _bound_timeout()
         hf_hub_download(self.repository, self.filename, revision=self.revision, cache_dir=folder)
 
     @property
@@ -90,6 +91,7 @@ class HuggingFaceModel(Resource):
     def _snapshot(self, cache: Path, *, offline: bool) -> Path:
         from huggingface_hub import snapshot_download
 
+        _bound_timeout()
         folder = snapshot_download(
             self.repository,
             revision=self.revision,
@@ -158,3 +160,10 @@ def _sha256(path: Path) -> str:
         with replacing(record) as draft:
             draft.write_text(content, "ascii")
     return content
+
+
+def _bound_timeout() -> None:
+    """An HF_HUB_ETAG_TIMEOUT of years, meant as "never", overflows the HTTP client's wait."""
+    from huggingface_hub import constants
+
+    constants.HF_HUB_ETAG_TIMEOUT = min(constants.HF_HUB_ETAG_TIMEOUT, 24 * 60 * 60)
