@@ -13,7 +13,7 @@ from booklens.reading.chapter_folder import ChapterFolder
 from booklens.reading.limits import check_size
 from booklens.reading.readers import read_document
 from booklens.text.cleaning import Cleaned
-from booklens.text.document import Document, Heading
+from booklens.text.document import Document, Heading, headings_of
 from booklens.text.layout import TITLE, Layout
 from booklens.text.matter_names import kind_of
 from booklens.text.numbering import CHAPTER, numbered
@@ -69,10 +69,6 @@ def _in_paragraphs(document: Document) -> Document:
     return replace(document, paragraphs=text.split("\n\n") if text else [])
 
 
-def _headings(document: Document) -> list[Heading]:
-    return [each if isinstance(each, Heading) else Heading(each) for each in document.headings]
-
-
 def _entries(
     titles: Sequence[str], folders_before: Sequence[str], document: Document, start: int
 ) -> Iterator[Heading]:
@@ -91,7 +87,7 @@ def _own_heading(document: Document) -> int | None:
     """The heading that a file opens with, perhaps under a few short lines."""
     short = takewhile(lambda line: len(line) <= _LONGEST_HEADING, document.paragraphs[:_LEAD])
     lines = [Cleaned([line]).text for line in short]
-    marked = {each.at for each in _headings(document)}
+    marked = {each.at for each in headings_of(document)}
     for at, line in enumerate(lines):
         if (number := numbered(line)) and number.rank == CHAPTER and not number.title[:1].islower():
             return at
@@ -110,7 +106,7 @@ def _is_typed_heading(line: str) -> bool:
 
 def _append(book: DocumentBuilder, document: Document, depth: int) -> None:
     start = len(book)
-    book.headings += [replace(each, at=start + each.at) for each in _headings(document)]
+    book.headings += [replace(each, at=start + each.at) for each in headings_of(document)]
     book.contents += [
         Heading(start + each.at, depth + each.level, each.title) for each in document.contents
     ]

@@ -57,3 +57,8 @@ class Document:
     displayed: Sequence[int] = ()
     scene_breaks: Sequence[int] = ()
     omissions: Sequence[Omission] = ()
+
+
+def headings_of(document: Document) -> list[Heading]:
+    """With each bare index as a heading of the top level."""
+    return [each if isinstance(each, Heading) else Heading(each) for each in document.headings]

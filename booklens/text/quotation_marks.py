@@ -10,6 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from booklens.text.ngrams import code_points
+from booklens.text.search import paragraph_ends
 from booklens.text.tokens import DIGIT, LOWER, UPPER, Flags, Offsets, Tokens
 from booklens.text.word_lists import ELISIONS, PRONOUNS, SPEECH_VERBS, is_listed
 
@@ -54,7 +55,7 @@ def marks_of(tokens: Tokens, as_typed: str) -> tuple[Marks, Marks]:
     roles = sides.roles()
     is_first, is_second = _doubled(starts, shapes, is_single, roles)
     is_single &= ~(is_first | is_second)
-    breaks = np.concatenate([[-2], np.flatnonzero(codes == _NEWLINE)[::2], [len(codes)]])
+    breaks = np.append(-2, paragraph_ends(codes))
     paragraphs = np.searchsorted(breaks, starts) - 1
     ends = starts + 1 + is_first
 

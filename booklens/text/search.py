@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 import numpy as np
+from numpy.typing import NDArray
 
 from booklens.compiled import compiled
 from booklens.text.paragraphs import Bytes
@@ -20,7 +21,7 @@ def ascii_codes(text: str) -> Bytes:
     return np.frombuffer(text.encode("ascii", "replace"), np.uint8)
 
 
-def paragraph_ends(codes: Bytes) -> Offsets:
+def paragraph_ends(codes: NDArray[np.uint8 | np.uint32]) -> Offsets:
     return (
         np.append(np.flatnonzero(codes == ord("\n"))[::2], len(codes))
         if len(codes)

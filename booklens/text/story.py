@@ -12,7 +12,7 @@ from booklens.text.chapters import Chapter, chapters_of, typed_scene_breaks
 from booklens.text.cleaning import Cleaned
 from booklens.text.cuts import Abridged, Cut
 from booklens.text.division.structure import Structure
-from booklens.text.document import Document, Heading
+from booklens.text.document import Document, Heading, headings_of
 from booklens.text.gutenberg import strip_boilerplate
 from booklens.text.layout import Layout
 from booklens.text.paratext import Paratext, Place
@@ -23,7 +23,7 @@ class Story:
 
     def __init__(self, document: Document) -> None:
         self._document = document
-        headings = [h if isinstance(h, Heading) else Heading(h) for h in document.headings]
+        headings = headings_of(document)
         marks = document.contents, headings, [Heading(at) for at in document.displayed]
         wanted = [each.at for group in (*marks, document.omissions) for each in group]
         self._cleaned = Cleaned(document.paragraphs, [*wanted, *document.scene_breaks])

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from booklens.reading.builder import DocumentBuilder
 from booklens.reading.office.styles import RULE, TITLE, Format
 from booklens.reading.office.symbols import with_symbols
-from booklens.text.document import Document, Heading
+from booklens.text.document import Document, headings_of
 
 TEXT_BOXES = "text boxes"
 _LONGEST_HEADING = 300  # a longer paragraph has its style by accident, and is story
@@ -121,7 +121,7 @@ class Flow:
 
     def include(self, document: Document) -> None:
         """Another file's text, which this one shows as its own."""
-        marks = [each if isinstance(each, Heading) else Heading(each) for each in document.headings]
+        marks = headings_of(document)
         levels = {mark.at: mark.level for mark in marks}
         displayed, breaks = set(document.displayed), set(document.scene_breaks)
         for at, text in enumerate(document.paragraphs):
