@@ -1,4 +1,5 @@
 from .api.check import check
+from .api.contrast import contrast
 from .api.datasets import get_dataset
 from .api.demo import demo
 from .api.evaluate import evaluate
@@ -11,6 +12,7 @@ from .api.plugins import describe_plugin, get_resources, list_plugins
 from .api.predict import predict
 from .api.report import report
 from .api.reproduce import reproduce
+from .api.study import study
 from .compiled import jit
 from .corpus.corpus import Corpus
 from .devices import current_device
@@ -113,6 +115,7 @@ __all__ = [
     "WordCounts",
     "check",
     "code_points",
+    "contrast",
     "current_device",
     "demo",
     "describe_plugin",
@@ -138,5 +141,6 @@ __all__ = [
     "report",
     "reproduce",
     "seeded",
+    "study",
     "weights_of",
 ]

@@ -12,6 +12,7 @@ import typer
 from booklens.caches import redirect_caches
 from booklens.cli import (
     check,
+    contrast,
     datasets,
     demo,
     evaluate,
@@ -25,6 +26,7 @@ from booklens.cli import (
     report,
     reproduce,
     resources,
+    study,
     text,
 )
 from booklens.cli.output import Notes, complain
@@ -47,6 +49,8 @@ for command in (
     extract.extract,
     fuse.fuse,
     evaluate.evaluate,
+    contrast.contrast,
+    study.study,
     reproduce.reproduce,
     explain.explain,
     export.export,

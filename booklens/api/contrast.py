@@ -1,0 +1,2 @@
+def contrast() -> None:
+    """To be written."""

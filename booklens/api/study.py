@@ -1,0 +1,2 @@
+def study() -> None:
+    """To be written."""
