@@ -18,6 +18,10 @@ class CharacterNgrams(booklens.Modality):
         return booklens.Counts.of_ngrams(book.running_text, range(self._length))
 
 
+def count_ngrams(book: booklens.Book, *patterns: tuple[int, ...]) -> booklens.Counts:
+    return booklens.Counts.of_ngrams(book.tokens, *patterns)
+
+
 class WordNgrams(booklens.Modality):
     """Runs of tokens, in which up to `skips` tokens in all may be passed over."""
 
@@ -31,7 +35,7 @@ class WordNgrams(booklens.Modality):
         self._patterns = [(0, *rest) for rest in combinations(range(1, length + skips), length - 1)]
 
     def extract(self, book: booklens.Book) -> booklens.Counts:
-        return booklens.Counts.of_ngrams(book.tokens, *self._patterns)
+        return book.shared(count_ngrams, *self._patterns)
 
 
 @booklens.hookimpl
