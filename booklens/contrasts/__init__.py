@@ -1,0 +1,1 @@
+"""What separates an outcome's groups: effect sizes of words and named features, with tests."""
