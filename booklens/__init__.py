@@ -3,4 +3,12 @@
 import lazy_loader
 
 # The names in __init__.pyi load on first use, so `booklens --help` imports no numerical library.
-__getattr__, __dir__, __all__ = lazy_loader.attach_stub(__name__, __file__)
+_public_name, __dir__, __all__ = lazy_loader.attach_stub(__name__, __file__)
+
+
+def __getattr__(name: str) -> object:
+    if name == "__version__":
+        from importlib.metadata import version
+
+        return version(__name__)
+    return _public_name(name)

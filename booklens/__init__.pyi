@@ -15,11 +15,13 @@ from .api.reproduce import reproduce
 from .api.study import study
 from .compiled import jit
 from .corpus.corpus import Corpus
+from .corpus.word_tables import read_rows
 from .devices import current_device
 from .errors import BooklensError, PluginError, ReadError, ResourceError
 from .estimators import BookClassifier, BookFeatures, BookRegressor
 from .evaluation.results import Result, Results
 from .extraction.summary import Extraction
+from .extraction.word_options import WordOptions
 from .fusion.encoders.dense import MeanPool, Standardise
 from .fusion.encoders.gru import Gru
 from .fusion.encoders.tfidf import TfIdf
@@ -32,6 +34,7 @@ from .model.verdicts import Verdicts
 from .pages.report.page import Report
 from .plugin.encoder import Encoder, Outcomes, State
 from .plugin.features import Counts, Sequence, Vector
+from .plugin.file_option import FileOption
 from .plugin.hookspecs import hookimpl
 from .plugin.hugging_face import HuggingFaceFile, HuggingFaceModel
 from .plugin.method import Input, Method, Prediction
@@ -55,6 +58,9 @@ from .text.document import Document, Heading, Omission
 from .text.language import FUNCTION_WORDS
 from .text.ngrams import Vocabulary, code_points, keys_of, ngram_keys
 
+__version__: str
+from .text.terms import Terms
+
 __all__ = [
     "FUNCTION_WORDS",
     "PAPER_2017",
@@ -73,6 +79,7 @@ __all__ = [
     "Document",
     "Encoder",
     "Extraction",
+    "FileOption",
     "Fusion",
     "Gru",
     "Heading",
@@ -107,12 +114,14 @@ __all__ = [
     "Standardise",
     "State",
     "Table",
+    "Terms",
     "TfIdf",
     "Vector",
     "Verdict",
     "Verdicts",
     "Vocabulary",
     "WordCounts",
+    "WordOptions",
     "check",
     "code_points",
     "contrast",
@@ -137,6 +146,7 @@ __all__ = [
     "ngram_keys",
     "predict",
     "read_book",
+    "read_rows",
     "register",
     "report",
     "reproduce",

@@ -6,9 +6,11 @@ import io
 import logging
 import os
 import sys
+from typing import Annotated
 
 import typer
 
+import booklens
 from booklens.caches import redirect_caches
 from booklens.cli import (
     check,
@@ -29,7 +31,7 @@ from booklens.cli import (
     study,
     text,
 )
-from booklens.cli.output import Notes, complain
+from booklens.cli.output import Notes, complain, say
 from booklens.errors import BooklensError, describe
 
 app = typer.Typer(
@@ -59,6 +61,24 @@ for command in (
     app.command()(command)
 app.add_typer(datasets.app, name="datasets")
 app.add_typer(resources.app, name="resources")
+
+
+def _say_version(is_asked: bool) -> None:
+    if is_asked:
+        say(f"booklens {booklens.__version__}")
+        raise typer.Exit
+
+
+@app.callback()
+def _options(
+    version: Annotated[
+        bool,
+        typer.Option(
+            "--version", help="Show the version and exit.", callback=_say_version, is_eager=True
+        ),
+    ] = False,
+) -> None:
+    pass
 
 
 def _error_message(error: Exception) -> str:

@@ -1,8 +1,8 @@
 """A corpus's `booklens.toml`: the settings of a study, so that it can be run again."""
 
-import os
 import tomllib
 from collections.abc import Iterator, Mapping
+from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
@@ -101,7 +101,10 @@ def _each(settings: Mapping[str, Any], key: str) -> tuple[Any, ...]:
 
 def _beside(file: Path, typed: str) -> Path:
     """A study written on Windows names the same folders elsewhere."""
-    return file.parent / os.path.expanduser(typed.strip().replace("\\", "/"))
+    path = Path(typed.strip().replace("\\", "/"))
+    with suppress(RuntimeError):  # no such user, so the name is a folder's
+        path = path.expanduser()
+    return file.parent / path
 
 
 def _flat(table: Mapping[str, Any], prefix: str = "") -> Iterator[tuple[str, object]]:
