@@ -29,6 +29,7 @@ from booklens.extraction.tabulating import feature_names
 from booklens.fusion.dataset import Dataset
 from booklens.fusion.encoding import FittedEncoder, encoder_for, fitted, kind_of, present_in
 from booklens.fusion.fitting import Fitter, check_serves
+from booklens.fusion.metadata_names import is_metadata
 from booklens.fusion.solvers.gram import mean_row
 from booklens.loading.names import Names, inputs_named, methods_named, modalities_named
 from booklens.loading.options import OptionRouter, Options
@@ -107,6 +108,10 @@ class _BookEstimator(BaseEstimator):  # type: ignore[misc]
         wanted = inputs_named(
             registry().default_modalities if self.plugins is None else self.plugins
         )
+        if metadata := [name for names in wanted for name in names if is_metadata(name)]:
+            raise UsageError(
+                f"{metadata[0]} is for 'evaluate' and 'fuse'. Use a ColumnTransformer."
+            )
         inputs = [] if ["all"] in wanted else list(map("+".join, wanted))
         links = BookLinks(list(map(author_keys, _column(X, "author", len(ids)))))
         return Dataset.in_memory(target, records, observed, self.recipes_, values, inputs, links)

@@ -13,13 +13,13 @@ from hypothesis import strategies as st
 
 import booklens
 from booklens import Corpus
+from booklens.api.arguments import pool_of
 from booklens.corpus.columns import Columns
 from booklens.errors import BooklensError, CorpusError
-from booklens.evaluation.baselines import baselines
+from booklens.evaluation.baselines import Baselines
 from booklens.fusion.dataset import Dataset
-from booklens.loading.dataset import load_dataset
-from booklens.loading.stored_inputs import stored_inputs
-from booklens.store.store import Store
+from booklens.loading.experiment import every_book, load_experiment
+from booklens.loading.metadata import column_values
 from booklens.targets.binary import BinaryTarget
 from booklens.targets.choice import labelled, target_for
 
@@ -145,9 +145,10 @@ def test_a_target_under_its_own_header_is_no_input(small, cells):
     for ours in ("genre", "author"):
         corpus = Corpus(frame, {ours: "Kind"})
         assert Columns.of(corpus.records).header(ours) == "kind"
-        stored = stored_inputs(corpus, Store(small / "booklens-store"), corpus.records, None)
-        data = load_dataset(corpus, stored, outcome(corpus, "kind", None)[0])
-        assert list(baselines(data, data)) == ["majority", "length", "all together"]
+        data = load_experiment(
+            pool_of(corpus, small / "booklens-store"), every_book, target="kind"
+        ).data
+        assert list(Baselines(data, data).predictions()) == ["majority", "length", "all together"]
         assert not any(data.genres)
 
 
@@ -250,9 +251,10 @@ def controlled(shelf, cells, suffix="csv"):
     labels = [int(2 * at >= len(cells)) for at in range(len(cells))]
     records = corpus_of(shelf, {"label": labels, "when": cells}, suffix=suffix).records
     data = Dataset.in_memory(BinaryTarget(), records, BinaryTarget().read(records), {}, {})
-    data = replace(data, lengths=[1] * len(records))
+    values = {"@when": column_values(records, "when")}
+    data = replace(data, lengths=[1] * len(records), values=values, controls=list(values))
     halves = (data.take(np.arange(start, len(records), 2)) for start in (0, 1))
-    return baselines(*halves, ["when"])["when"].probability.tolist()
+    return Baselines(*halves).predictions()["when"].probability.tolist()
 
 
 @pytest.mark.parametrize(

@@ -4,6 +4,7 @@ from pathlib import Path
 
 from booklens.api.arguments import CorpusLike, corpus_and_store
 from booklens.api.destinations import outputs_for
+from booklens.loading.pool import Pool
 from booklens.model.model import Model
 from booklens.model.saving import model_of
 from booklens.model.seen_books import books_for
@@ -24,6 +25,6 @@ def explain(
     corpus, found = corpus_and_store(corpus, store)
     outputs = outputs_for(corpus, found, force, model.name)
     claim_explanation(outputs, Path(out))
-    books = books_for(model, corpus, found)
+    books = books_for(model, Pool.of((corpus, found)))
     with bar("Explaining"), outputs.writing() as draft:
         return write_explanation(model, books, Path(out), draft)

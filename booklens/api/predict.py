@@ -20,6 +20,7 @@ def predict(
     one_book: bool = False,
     cover: str | Path | None = None,
     columns: Mapping[str, str] | None = None,
+    metadata: Mapping[str, object] | None = None,
     out: str | Path | None = None,
     device: str = "cpu",
     force: bool = False,
@@ -33,6 +34,8 @@ def predict(
         one_book: read each folder as the chapters of one book, and not as many books.
         cover: of a single book. By default a picture beside the book with the same stem.
         columns: what a manifest calls our columns, as in `{"path": "Filename"}`.
+        metadata: for a model with inputs such as "@year", what no manifest gives, as in
+            `{"year": 1923, "liwc.csv": "new-books.csv"}`.
         out: a CSV file for the books, the likeliest or highest first.
         device: as in `extract`.
         force: replace a file that is not booklens's own unchanged output.
@@ -45,7 +48,7 @@ def predict(
     if out:
         outputs.claim(out, "ranking", suffixes=(".csv",))
     with using(device):
-        verdicts = predict_files(model_of(model), found, genre)
+        verdicts = predict_files(model_of(model), found, genre, metadata)
     if out:
         with outputs.writing() as draft:
             write_ranking(draft(Path(out)), verdicts)

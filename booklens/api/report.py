@@ -1,10 +1,13 @@
 """One book's page."""
 
+from collections.abc import Mapping
 from pathlib import Path
 
 from booklens.api.predict import files_read
 from booklens.model.genres import known_genre
+from booklens.model.metadata import metadata_for
 from booklens.model.model import Model
+from booklens.model.predicting import ListedBook
 from booklens.model.saving import model_of
 from booklens.outputs import Outputs
 from booklens.pages.report.assessment import assess
@@ -20,6 +23,7 @@ def report(
     out: str | Path | None = None,
     against: str | Path | None = None,
     cover: str | Path | None = None,
+    metadata: Mapping[str, object] | None = None,
     force: bool = False,
 ) -> Report:
     """Write one self-contained page about a book, for a reader who knows no statistics.
@@ -38,8 +42,9 @@ def report(
     page = claim_report(outputs, out, drafts)
     model = model_of(model)
     genre = known_genre(model.genres, genre)
-    assessment = assess(model, source, genre)
-    earlier = assess(model, old, genre, like=assessment) if old else None
+    values = metadata_for(model, [ListedBook.of(source)[:2]], metadata)
+    assessment = assess(model, source, genre, values)
+    earlier = assess(model, old, genre, values, like=assessment) if old else None
     with outputs.writing() as draft:
         write_report(draft(page), model, assessment, earlier)
     return Report(page, assessment, earlier)

@@ -1,3 +1,4 @@
+from pathlib import Path
 from typing import Annotated, Any
 
 from typer import Option
@@ -7,7 +8,7 @@ from booklens.cli import completion
 from booklens.cli import options as shared
 from booklens.cli.output import say, say_json, working
 from booklens.display import as_text
-from booklens.errors import UsageError, counted
+from booklens.errors import UsageError
 
 
 @shared.with_training_options
@@ -27,17 +28,35 @@ def evaluate(
     repeats: Annotated[
         int | None, Option(metavar="R", help="Times to draw the folds anew.")
     ] = None,
-    all_books: Annotated[bool, Option("--all-books", help="Take the test books in too.")] = False,
-    by_genre: Annotated[bool, Option("--by-genre", help="Show each genre's scores.")] = False,
-    per_genre: Annotated[bool, Option("--per-genre", help="Train a model for each genre.")] = False,
-    control: Annotated[
-        list[str] | None, Option(metavar="COLUMN", help="One more baseline, such as the year.")
+    all_books: Annotated[
+        bool | None, Option("--all-books", help="Take the test books in too.")
     ] = None,
-    ablate: Annotated[bool, Option("--ablate", help="Show what each modality adds.")] = False,
+    as_published: Annotated[
+        bool | None,
+        Option("--as-published", help="Keep the manifest's folds or split, duplicates and all."),
+    ] = None,
+    by_genre: Annotated[bool, Option("--by-genre", help="Show each genre's scores.")] = False,
+    per_genre: Annotated[
+        bool | None, Option("--per-genre", help="Train a model for each genre.")
+    ] = None,
+    ablate: Annotated[
+        bool | None, Option("--ablate/--no-ablate", help="Show what each input adds.")
+    ] = None,
     learning_curve: Annotated[
         str,
         Option(metavar="N,M", help="Also read only the first N, M sentences.", show_default=False),
     ] = "",
+    model: Annotated[
+        str | None,
+        Option(
+            "--model", metavar="MODEL", help="Score this saved model, or 'shipped', and train none."
+        ),
+    ] = None,
+    out: Annotated[
+        list[Path] | None,
+        Option(metavar="FILE", help="Write the scores: .csv, .md, .tex, .svg, .pdf or .png."),
+    ] = None,
+    cite: Annotated[bool, Option("--cite", help="Print the works to cite.")] = False,
     scheduler: shared.Scheduler = None,
     as_json: shared.AsJson = False,
 ) -> None:
@@ -52,23 +71,26 @@ def evaluate(
             repeats=repeats,
             all_books=all_books,
             per_genre=per_genre,
-            controls=",".join(control or []),
+            as_published=as_published,
+            model=model,
+            out=out,
             ablate=ablate,
-            learning_curve=_whole_numbers(learning_curve),
+            learning_curve=_whole_numbers(learning_curve) or None,
             scheduler=scheduler,
             **arguments,
         )
     if as_json:
         say_json(list(map(exports.as_json, results)))
         return
-    first = results[0]
-    assert first.folds is not None
-    books, inputs = counted(len(first.books.ids), "book"), ", ".join(first.plugins)
-    say(f"{first.design}, {counted(len(first.folds), 'repeat')}, {books}, over {inputs}.")
-    say(f"Outcome: {first.books.target}\n")
+    say(f"{results.heading}\n")
     say(str(results))
-    for result in results if by_genre or per_genre else ():
+    by_genre = by_genre or results[0].provenance["settings"].get("per_genre")
+    for result in results if by_genre else ():
         say(f"\n{as_text(scores_by_genre(result))}")
+    if cite:
+        say("\n  ".join(["\nPlease cite:", *results[0].citations]))
+    if out:
+        say(f"\nWrote {', '.join(map(str, out))}.")
 
 
 def _whole_numbers(text: str) -> list[int]:

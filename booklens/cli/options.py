@@ -16,6 +16,22 @@ from booklens.errors import UsageError
 CorpusPath = Annotated[
     Path, Argument(metavar="[CORPUS]", help="A folder of books, or a manifest.", show_default=False)
 ]
+CorpusPaths = Annotated[
+    list[Path] | None,
+    Argument(
+        metavar="[CORPUS]...",
+        help="A folder of books, or a manifest. Several are pooled.",
+        show_default=False,
+    ),
+]
+Metadata = Annotated[
+    list[str] | None,
+    Option(metavar="COLUMN=VALUE", help="For a model with inputs such as @year."),
+]
+Controls = Annotated[
+    list[str] | None,
+    Option("--control", metavar="COLUMN", help="More metadata to allow for, such as the year."),
+]
 StorePath = Annotated[
     Path | None, Option(metavar="DIR", help="The feature store.  [default: CORPUS/booklens-store]")
 ]
@@ -27,7 +43,7 @@ StoredPlugins = Annotated[
     str | None,
     Option(
         metavar="A,B+C",
-        help="Modalities; + joins two.  [default: all in the store]",
+        help="Modalities, @COLUMN or @TABLE.csv; + joins two.  [default: all in the store]",
         autocompletion=completion.modalities,
     ),
 ]
@@ -64,8 +80,14 @@ def pairs(given: list[str] | None) -> dict[str, str]:
     return {name.strip(): value for name, _, value in (pair.partition("=") for pair in given or [])}
 
 
+def corpora(paths: list[Path] | None, columns: list[str] | None) -> list[Any]:
+    """`--column` is for the first. The others name theirs in their own booklens.toml."""
+    first, *others = paths or [Path()]
+    return [booklens.Corpus(first, pairs(columns)), *others]
+
+
 def _training_arguments(
-    corpus: CorpusPath = Path(),
+    corpus: CorpusPaths = None,
     plugins: StoredPlugins = None,
     target: Annotated[
         str | None, Option(metavar="COLUMN", help="What to predict: yes/no, words or numbers.")
@@ -81,14 +103,15 @@ def _training_arguments(
             help="Keep a series, say, together too; 'none' parts authors.  [default: author]",
         ),
     ] = None,
+    controls: Controls = None,
     concat_genre: Annotated[
         bool | None,
         Option("--concat-genre/--no-concat-genre", help="Give a network's last layer the genre."),
     ] = None,
     options: Settings = None,
     tune: Annotated[
-        bool, Option("--tune", help="Search the papers' ranges, on training books only.")
-    ] = False,
+        bool | None, Option("--tune", help="Search the papers' ranges, on training books only.")
+    ] = None,
     seed: Seed = None,
     device: Device = "cpu",
     predictions: Annotated[
@@ -100,7 +123,7 @@ def _training_arguments(
 ) -> dict[str, Any]:
     given = dict(locals())
     del given["columns"]
-    return given | {"corpus": booklens.Corpus(corpus, pairs(columns)), "options": pairs(options)}
+    return given | {"corpus": corpora(corpus, columns), "options": pairs(options)}
 
 
 def with_training_options(command: Callable[..., None]) -> Callable[..., None]:

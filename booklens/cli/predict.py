@@ -18,6 +18,7 @@ def predict(
         bool, Option("--one-book", help="Read a folder as the chapters of one book.")
     ] = False,
     cover: shared.Cover = None,
+    metadata: shared.Metadata = None,
     device: shared.Device = "cpu",
     columns: shared.ColumnHeaders = None,
     force: shared.Force = False,
@@ -33,6 +34,7 @@ def predict(
             one_book=one_book,
             cover=cover,
             columns=shared.pairs(columns),
+            metadata=shared.pairs(metadata),
             out=out,
             device=device,
             force=force,

@@ -20,13 +20,21 @@ def report(
     genre: shared.Genre = None,
     model: shared.ModelPath = None,
     cover: shared.Cover = None,
+    metadata: shared.Metadata = None,
     force: shared.Force = False,
     as_json: shared.AsJson = False,
 ) -> None:
     """Write a page about one book, for an editor or its author."""
     with working():
         written = booklens.report(
-            book, model, genre, out=out, against=against, cover=cover, force=force
+            book,
+            model,
+            genre,
+            out=out,
+            against=against,
+            cover=cover,
+            metadata=shared.pairs(metadata),
+            force=force,
         )
     if as_json:
         say_json({"page": str(written.path), **asdict(written.assessment.verdict)})

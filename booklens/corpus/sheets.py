@@ -25,6 +25,10 @@ Grid = Iterable[list[str]]
 Exists = Callable[[Path], bool]  # from os.path, since a Path's own tests raise on some names
 
 _ROWS_ABOVE_HEADER = 20
+_NAME_THE_FILES = (
+    "Name the column of book files 'path', or say which it is with --column path=HEADER. "
+    "Covers alone go in a column 'cover'."
+)
 
 
 @dataclass(frozen=True)
@@ -78,7 +82,12 @@ def file_in(folder: Path, cell: str, exists: Exists = os.path.isfile) -> Path | 
     return path if exists(path) else None
 
 
-def read_sheet(path: Path, keys: Sequence[str], synonyms: Mapping[str, str] | None = None) -> Sheet:
+def read_sheet(
+    path: Path,
+    keys: Sequence[str],
+    synonyms: Mapping[str, str] | None = None,
+    remedy: str = _NAME_THE_FILES,
+) -> Sheet:
     """The table whose header has the first of the columns `keys` that any has, under title rows.
 
     `synonyms` gives the column that a header stands for, by its `header_key`.
@@ -89,10 +98,7 @@ def read_sheet(path: Path, keys: Sequence[str], synonyms: Mapping[str, str] | No
     found = (_header_with(key, grids, synonyms or {}) for key in keys)
     if not (best := next(filter(None, found), None)):
         list(grids[0] if grids else ())  # an open quote may have swallowed the header
-        raise CorpusError(
-            f"{path} has no column named {keys[0]!r}. Name the column of book files 'path', "
-            "or say which it is with --column path=HEADER. Covers alone go in a column 'cover'."
-        )
+        raise CorpusError(f"{path} has no column named {keys[0]!r}. {remedy}")
     grid, at, place = best
     (_, header), *rows = islice(enumerate(grid, start=1), at, None)
     filled = {str(number): row for number, row in rows if _is_filled(row, place)}

@@ -1,45 +1,107 @@
-"""Predictions that read no text. A model is worth only what it gains over them."""
+"""Predictions that read no text, and the same with a model's reading of the text added."""
 
 from collections.abc import Sequence
+from functools import cached_property
 from typing import Any
 
 import numpy as np
+from scipy import sparse
 
-from booklens.arrays import Array, Floats, numbered
-from booklens.corpus.columns import Columns, categories_in, quantities_in
-from booklens.corpus.record import Record
+from booklens.arrays import Floats, Indices, numbered
+from booklens.corpus.columns import Columns
 from booklens.fusion.dataset import Dataset
+from booklens.fusion.encoders.metadata import MetadataEncoder, centred_ranks, quadratic
+from booklens.fusion.encoding import present_in
 from booklens.plugin.method import Prediction
 
+_CONTROL_SCALE = {"vector": 2.0}  # against the regressions' penalty, as for the length
 
-def baselines(train: Dataset, test: Dataset, controls: Sequence[str] = ()) -> dict[str, Prediction]:
-    """A constant, the mean of the book's genre and of its author, and linear models."""
-    from scipy import sparse
 
-    target, books = train.target, [*train.records, *test.records]
-    genres, authors = [*train.genres, *test.genres], [*_authors(train), *_authors(test)]
-    found = {target.constant_name: target.constant_baseline(train.observed, len(test))}
-    encoded = target.encoded(train.observed)
-    means = np.tile(encoded.mean(0), (len(test), 1))
-    if has_genres := any(train.genres):
-        found["genre"] = target.decoded(means := _group_means(genres, encoded, means))
-    if any(authors[: len(train)]):
-        name = "author and genre" if has_genres else "author"
-        found[name] = target.decoded(_group_means(authors, encoded, means))
-    lengths = np.array([length or np.nan for length in [*train.lengths, *test.lengths]])
-    columns = {"length": [_ranks(lengths, len(train))]} if any(train.lengths) else {}
-    columns |= {name: [_control(books, name, len(train))] for name in controls}
-    columns["all together"] = [
-        _one_hot(genres),
-        _one_hot(authors),
-        *(c for (c,) in columns.values()),
-    ]
-    for name, parts in columns.items():
-        table = sparse.hstack(list(map(sparse.csr_array, parts)), "csr")
-        found[name] = target.linear_baseline(
-            table[: len(train)], train.observed, table[len(train) :]
+class Baselines:
+    """Fitted on the training books, for the test books. Their rows come one after the other."""
+
+    def __init__(self, train: Dataset, test: Dataset) -> None:
+        self._train, self._test, self._target = train, test, train.target
+        self._genres = [*train.genres, *test.genres]
+        self._authors = [*_authors(train), *_authors(test)]
+
+    def predictions(self) -> dict[str, Prediction]:
+        """A constant, the mean of the book's genre and of its author, and linear models."""
+        train, target, books = self._train, self._target, len(self._test)
+        found = {target.constant_name: target.constant_baseline(train.observed, books)}
+        encoded = target.encoded(train.observed)
+        means = np.tile(encoded.mean(0), (books, 1))
+        if has_genres := any(train.genres):
+            found["genre"] = target.decoded(means := _group_means(self._genres, encoded, means))
+        if any(self._authors[: len(train)]):
+            name = "author and genre" if has_genres else "author"
+            found[name] = target.decoded(_group_means(self._authors, encoded, means))
+        tables = self._columns | {"all together": self._together}
+        return found | {name: self._linear(table) for name, table in tables.items()}
+
+    def with_text(self, rows: Indices, held_out: Prediction, said: Prediction) -> Prediction:
+        """Stacking: "all together" again, with a model's scores as further columns.
+
+        It learns their weight from the training books' `rows`, for which the model's prediction is
+        `held_out`. `said` is the model's prediction for the test books.
+        """
+        from sklearn.linear_model import Ridge
+
+        table, count = self._together, len(self._train)
+        outcomes = self._target.encoded(self._train.observed)
+        own, new = (
+            np.column_stack(list(self._target.scores(each).values())) / outcomes.std()
+            for each in (held_out, said)
         )
+        # A book that was not held out gets the score that its metadata suggests.
+        scores = Ridge().fit(table[rows], own).predict(table[:count]).reshape(count, -1)
+        outcomes = (outcomes - outcomes.mean(0))[rows, -own.shape[1] :]
+        if np.sum((own - scores[rows]) * outcomes) <= 0:
+            # Without signal, held-out scores run against the outcome, and new books' do not.
+            return self._linear(table)
+        scores[rows] = own
+        columns = np.vstack([scores, new]) - scores.mean(0)
+        return self._linear(sparse.hstack([table, sparse.csr_array(columns)], "csr"))
+
+    @cached_property
+    def _columns(self) -> dict[str, Any]:
+        train, test = self._train, self._test
+        lengths = np.array([length or np.nan for length in [*train.lengths, *test.lengths]])
+        known = np.sort([length for length in train.lengths if length])
+        columns = {"length": quadratic(centred_ranks(lengths, known))} if len(known) else {}
+        return {name: sparse.csr_array(each) for name, each in columns.items()} | {
+            name[1:]: each for name, each in control_columns(train, test).items()
+        }
+
+    @cached_property
+    def _together(self) -> Any:
+        blocks = [_one_hot(self._genres), _one_hot(self._authors), *self._columns.values()]
+        return sparse.hstack(blocks, "csr")
+
+    def _linear(self, table: Any) -> Prediction:
+        count = len(self._train)
+        return self._target.linear_baseline(table[:count], self._train.observed, table[count:])
+
+
+def control_columns(train: Dataset, test: Dataset) -> dict[str, Any]:
+    """Each control as a sparse block of a design matrix. Its last column marks the blanks."""
+    role, found = Columns.of(train.records).role, {}
+    for name in (name for name in train.controls if role(name[1:]) not in ("author", "genre")):
+        present, values = present_in([*train.values[name], *test.values[name]])
+        block = sparse.csr_array((len(present), 0))
+        if known := values[: present[: len(train)].sum()]:
+            (encoder := MetadataEncoder(layout="sparse")).fit_transform(known, None, 0)
+            spread = sparse.eye_array(len(present), format="csc")[:, np.flatnonzero(present)]
+            block = spread @ encoder.transform(values) * _CONTROL_SCALE.get(encoder.state["as"], 1)
+        found[name] = sparse.hstack([block, sparse.csr_array(~present[:, None])], "csr", float)
     return found
+
+
+def metadata_names(books: Dataset) -> list[str]:
+    """All that the baselines know of these books."""
+    known = {"genre": books.genres, "author": _authors(books), "length": books.lengths}
+    names = [name for name, column in known.items() if any(column)]
+    return list(dict.fromkeys([*names, *(name[1:] for name in books.controls)]))
 
 
 def _authors(books: Dataset) -> list[str]:
@@ -55,22 +117,6 @@ def _group_means(groups: Sequence[str], encoded: Floats, prior: Floats) -> Float
     return np.asarray((prior + test @ (train.T @ encoded)) / (1 + test @ train.sum(0))[:, None])
 
 
-def _control(books: Sequence[Record], name: str, training: int) -> Any:
-    if (numbers := quantities_in(books, name)) is None:
-        return _one_hot(categories_in(books, name))
-    return _ranks(np.array(numbers), training)
-
-
-def _ranks(numbers: Array, training: int) -> Array:
-    """A number's rank among the training books, and its square, so that a peak can be fitted."""
-    known = np.sort(numbers[:training][np.isfinite(numbers[:training])])
-    ranks = sum(np.searchsorted(known, numbers, side) for side in ("left", "right"))
-    centred = np.where(np.isfinite(numbers), ranks / max(len(known), 1) - 1, 0) * 3**0.5
-    return np.stack([centred, centred**2], axis=1)
-
-
 def _one_hot(cells: Sequence[str]) -> Any:
-    from scipy.sparse import csr_array
-
     filled = np.array(list(map(bool, cells)), float)
-    return csr_array((filled, (np.arange(len(cells)), numbered(cells))))
+    return sparse.csr_array((filled, (np.arange(len(cells)), numbered(cells))))

@@ -12,7 +12,7 @@ import numpy as np
 from booklens.arrays import Array, Floats, Indices
 from booklens.errors import counted, some
 from booklens.evaluation.authorship import Authorship
-from booklens.evaluation.baselines import baselines
+from booklens.evaluation.baselines import Baselines, metadata_names
 from booklens.fusion.dataset import Dataset
 from booklens.plugin.method import Prediction
 from booklens.progress import notes
@@ -35,6 +35,8 @@ class HeldOut:
         authorship: how many are by authors that training knew.
         folds: repeats by books, after a cross-validation.
         clusters: books with the same number are not independent of each other.
+        corpora: the name of each book's, if several were pooled.
+        metadata: the names of all that the baselines know.
     """
 
     ids: Sequence[str]
@@ -45,6 +47,8 @@ class HeldOut:
     authorship: Authorship | None = None
     folds: Indices | None = None
     clusters: Indices | None = None
+    corpora: Sequence[str] = ()
+    metadata: Sequence[str] = ()
 
     @property
     def labels(self) -> Indices:
@@ -84,7 +88,9 @@ class HeldOut:
         said = {name: indexed(each, np.s_[:, rows]) for name, each in self.baselines.items()}
         clusters = None if self.clusters is None else self.clusters[rows]
         observed, folds = self.observed.take(rows), at(self.folds, rows)
-        return HeldOut(ids, genres, observed, self.target, said, None, folds, clusters)
+        corpora = [self.corpora[row] for row in rows] if self.corpora else ()
+        about = observed, self.target, said, None, folds, clusters
+        return HeldOut(ids, genres, *about, corpora, self.metadata)
 
 
 def at(repeats: Array | None, rows: Indices) -> Array | None:
@@ -121,21 +127,21 @@ def held_out(train: Dataset, test: Dataset) -> HeldOut:
             f"Training saw no book of the genre {some(sorted(set(unseen)))}, so the prediction for "
             f"{counted(len(unseen), 'test book')} is a mean over the known genres."
         )
-    said = {name: as_one_repeat(each) for name, each in baselines(train, test).items()}
+    said = {n: as_one_repeat(each) for n, each in Baselines(train, test).predictions().items()}
     authorship = Authorship.of([(train.links.authors, test.links.authors)])
     about = test.observed, test.target, said, authorship
-    return HeldOut(test.ids, test.genres, *about, clusters=test.clusters)
+    return HeldOut(
+        test.ids, test.genres, *about, None, test.clusters, test.corpora, metadata_names(train)
+    )
 
 
-def held_out_in_turn(
-    data: Dataset, rounds: Sequence[Round], folds: Indices, controls: Sequence[str] = ()
-) -> HeldOut:
+def held_out_in_turn(data: Dataset, rounds: Sequence[Round], folds: Indices) -> HeldOut:
     """For a cross-validation."""
     parts, authors = [], []
     for repeat, train_rows, rows in rounds:
         train, test = data.take(train_rows), data.take(rows)
         train.check_can_train()
-        parts.append((repeat, rows, baselines(train, test, controls)))
+        parts.append((repeat, rows, Baselines(train, test).predictions()))
         authors += [] if repeat else [(train.links.authors, test.links.authors)]
     # A baseline is kept only if every fold has it: one fold may hold all the books with a genre.
     names = [name for name in parts[0][2] if all(name in said for *_, said in parts)]
@@ -144,4 +150,6 @@ def held_out_in_turn(
         for name in names
     }
     about = data.observed, data.target, said, Authorship.of(authors)
-    return HeldOut(data.ids, data.genres, *about, folds, data.clusters)
+    return HeldOut(
+        data.ids, data.genres, *about, folds, data.clusters, data.corpora, metadata_names(data)
+    )

@@ -31,6 +31,8 @@ def _rows(result: Result) -> Iterator[dict[str, Any]]:
             row = {"id": books.ids[at], **books.target.columns(answer), "true": observed[at][0]}
             if "rating" in row:
                 row["true_rating"] = observed[at][1]
+            if result.design:
+                row["method"] = result.method
             if result.folds is not None:
-                row |= {"method": result.method, "repeat": repeat, "fold": result.folds[repeat, at]}
+                row |= {"repeat": repeat, "fold": result.folds[repeat, at]}
             yield row

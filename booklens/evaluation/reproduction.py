@@ -19,6 +19,7 @@ from booklens.files import json_digest
 from booklens.fusion.dataset import Dataset
 from booklens.fusion.fitting import Fitter
 from booklens.loading.experiment import load_experiment, with_test_books
+from booklens.loading.pool import Pool
 from booklens.plugin.encoder import State
 from booklens.plugin.registry import registry
 from booklens.plugin.tables import Cell, Table
@@ -143,7 +144,7 @@ def run_cells(
             own = {at: pair for at, pair in enumerate(cells) if pair[1].target == column}
             inputs = [joined for _, cell in own.values() for joined in cell.plugins]
             loaded = load_experiment(
-                corpus, store, with_test_books, plugins=inputs, target=column, seed=seed
+                Pool.of((corpus, store)), with_test_books, plugins=inputs, target=column, seed=seed
             )
             runner = _CellRunner(loaded.data, store.folder / "experiments", loaded.seed)
             for at, pair in own.items():

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from itertools import combinations
 from typing import TYPE_CHECKING, Any
@@ -12,8 +12,11 @@ import numpy as np
 
 from booklens.arrays import Array, Indices
 from booklens.display import Displayed, TextTable
-from booklens.evaluation.held_out import HeldOut, as_one_repeat, at
+from booklens.errors import counted
+from booklens.evaluation.agreement import Agreement
+from booklens.evaluation.held_out import HeldOut, as_one_repeat, at, indexed
 from booklens.evaluation.tables import Difference, Scores, difference_table, finding, score_table
+from booklens.fusion.metadata_names import is_table
 from booklens.fusion.pipeline import Pipeline
 from booklens.plugin.method import Prediction
 from booklens.scoring.intervals import Measured
@@ -45,6 +48,12 @@ class Result(Displayed):
         curve: by number of opening sentences, the result from reading only those.
         notes: what was said on the way that bears on the scores, such as books left out.
         design: of a cross-validation, in words, such as "5 folds by author".
+        with_metadata: the result of adding its reading of the text to the metadata. None if it
+            reads no text.
+        new_authors: of a saved model, the result on the books of authors that it never saw.
+        agreements: of pooled corpora, how their outcomes agree on the books that two share.
+        provenance: the versions, seed, options and corpus digests that gave it.
+        citations: the works to cite for what it used.
     """
 
     method: str
@@ -62,6 +71,11 @@ class Result(Displayed):
     curve: dict[int, Result] = field(default_factory=dict)
     notes: list[str] = field(default_factory=list)
     design: str = ""
+    with_metadata: Result | None = None
+    new_authors: Result | None = None
+    agreements: Sequence[Agreement] = ()
+    provenance: Mapping[str, Any] = field(default_factory=dict)
+    citations: Sequence[str] = ()
 
     def shown(self) -> list[TextTable | str]:
         return Results([self]).shown()
@@ -99,14 +113,27 @@ class Result(Displayed):
         best = max(rivals, key=lambda name: np.nan_to_num(sign * rivals[name].value, nan=-np.inf))
         return best, self.books.difference(*(own, rivals[best])[::sign])
 
+    def text_gain(self, metric: str) -> tuple[str, Estimate] | None:
+        """What the text adds to the metadata: the `gain` of `with_metadata`."""
+        return self.with_metadata.gain(metric) if self.with_metadata else None
+
     @property
     def verdict(self) -> str:
-        """Whether the model gains anything by reading the books, in one sentence."""
+        """Whether reading the books adds anything to their metadata, in one sentence."""
         if too_few := self.books.sample.too_few:
             return f"No verdict on {self.method}: {too_few}."
-        best, gain = self.gain(metric := self.books.target.main_metric)
+        best, gain = self.text_gain(metric := self.books.target.main_metric) or self.gain(metric)
+        found = f"{self.method} {finding(gain)} over the best baseline ({best})"
         figure = f"{self.books.target.title(metric)} {gain.signed()}"
-        return f"{self.method} {finding(gain)} over the best baseline ({best}): {figure}."
+        if self.with_metadata:
+            return f"With the text added to the metadata, {found}: {figure}."
+        return f"No verdict on what text adds. As it is, {found}: {figure}."
+
+    def stacked(self, repeats: Prediction) -> Result:
+        """The same, with this prediction from the text and the metadata as its `with_metadata`."""
+        about = f"text + metadata ({self.method})", self.plugins, self.n_train, self.books
+        both = Result(*about, repeats.probability, repeats.rating, folds=self.folds)
+        return replace(self, with_metadata=both)
 
     def against(self, other: Result) -> Difference:
         """The paired difference from another result on the same books."""
@@ -121,11 +148,15 @@ class Result(Displayed):
     @cached_property
     def by_genre(self) -> dict[str, Result]:
         """The result on each genre's books."""
-        genres = np.array(self.books.genres)
-        return {
-            genre: self.among(np.flatnonzero(genres == genre))
-            for genre in sorted(set(self.books.genres))
-        }
+        return self._by(self.books.genres)
+
+    @cached_property
+    def by_corpus(self) -> dict[str, Result]:
+        """The result on each pooled corpus's books."""
+        return self._by(self.books.corpora)
+
+    def _by(self, names: Sequence[str]) -> dict[str, Result]:
+        return {n: self.among(np.flatnonzero(np.array(names) == n)) for n in sorted(set(names))}
 
     def among(self, rows: Indices) -> Result:
         """The result on some of the books, given by their places in `books.ids`."""
@@ -133,7 +164,8 @@ class Result(Displayed):
         own: dict[str, Any] = {name: at(getattr(self, name), rows) for name in names}
         own["attention"] = None if self.attention is None else self.attention[rows]
         about = self.method, self.plugins, self.n_train, self.books.among(rows)
-        return Result(*about, options=self.options, **own)
+        part, both = Result(*about, options=self.options, **own), self.with_metadata
+        return part.stacked(indexed(both.prediction, np.s_[:, rows])) if both else part
 
     @property
     def mean_attention(self) -> dict[str, float]:
@@ -161,11 +193,22 @@ def result_of(model: Pipeline, books: HeldOut, prediction: Prediction) -> Result
 def score_rows(results: Sequence[Result]) -> dict[str, Scores]:
     """The scores of methods on the same books, and then the baselines'."""
     baselines = {f"{name} baseline": each for name, each in results[0].baselines.items()}
-    return {result.method: result.scores for result in results} | baselines
+    models = [*results, *(each.with_metadata for each in results if each.with_metadata)]
+    return {result.method: result.scores for result in models} | baselines
 
 
 class Results(Displayed, list[Result]):
     """A list of results, one for each method."""
+
+    @property
+    def heading(self) -> str:
+        """Two lines on the design, the inputs and the outcome."""
+        first = self[0]
+        about = [first.design, counted(len(first.books.ids), "book")]
+        if first.folds is not None:
+            about.insert(1, counted(len(first.folds), "repeat"))
+        inputs, scored = ", ".join(first.plugins), ", ".join(filter(None, about))
+        return f"{scored}, over {inputs}.\nOutcome: {first.books.target}"
 
     def shown(self) -> list[TextTable | str]:
         books, target = self[0].books, self[0].books.target
@@ -176,11 +219,20 @@ class Results(Displayed, list[Result]):
             metrics.append("mse")
             parts.append("The majority baseline's MSE is that of predicting the mean.")
         parts += [str(books.authorship)] if books.authorship else []
+        parts += _on_metadata(self[0])
         parts += [result.verdict for result in self]
         pairs = {f"{a.method} over {b.method}": a.against(b) for a, b in combinations(self, 2)}
         parts += [line for result in self for line in _about(result)]
         parts += [difference_table(target, "paired difference", pairs)] if pairs else []
         parts += [part for result in self for part in _ablation_and_curve(result)]
+        groups = {name: [each.by_corpus[name] for each in self] for name in self[0].by_corpus}
+        if new := [each.new_authors for each in self if each.new_authors]:
+            groups["new authors"] = new
+        for name, group in groups.items():
+            corner = f"{name}: {counted(len(group[0].books.ids), 'book')}"
+            parts.append(score_table(target, corner, score_rows(group), metrics))
+            parts += [result.verdict for result in group]
+        parts += [part for each in self[0].agreements for part in each.shown()]
         return [score_table(target, "", score_rows(self), metrics), *parts]
 
     def to_frame(self) -> pd.DataFrame:
@@ -193,6 +245,16 @@ class Results(Displayed, list[Result]):
             for metric, estimate in scores.items()
         ]
         return pd.DataFrame(rows).set_index(["model", "metric"])
+
+
+def _on_metadata(result: Result) -> list[str]:
+    names = result.books.metadata
+    inputs = [name for key in result.plugins for name in key.split("+")]
+    tables = [name[1:] for name in inputs if is_table(name) and name[1:] not in names]
+    return [
+        *([f"The metadata: {', '.join(names)}."] if names else []),
+        *(f"{name} counts as text. With --control {name} it is metadata." for name in tables),
+    ]
 
 
 def _about(result: Result) -> list[TextTable | str]:

@@ -19,11 +19,10 @@ def are_many(books: int) -> bool:
 
 @dataclass(frozen=True)
 class StoredColumn(Sequence[Feature | None]):
-    """`entries` has each book's id and its value's kind and checksum, or None."""
+    """An entry is a book's store and id with its value's kind and checksum, or the value itself."""
 
-    store: Store
     name: str
-    entries: Sequence[tuple[str, str, str] | None]
+    entries: Sequence[tuple[Store, str, str, str] | Feature | None]
 
     def __len__(self) -> int:
         return len(self.entries)
@@ -31,12 +30,20 @@ class StoredColumn(Sequence[Feature | None]):
     def __getitem__(self, index: Any) -> Any:
         if isinstance(index, slice):
             return replace(self, entries=self.entries[index])
-        if (entry := self.entries[index]) is None:
-            return None
-        return self.store.value(entry[0], self.name, *entry[1:])
+        if not isinstance(entry := self.entries[index], tuple):
+            return entry
+        store, book_id, kind, checksum = entry
+        return store.value(book_id, self.name, kind, checksum)
 
 
 def taken(column: Column, rows: Iterable[int]) -> Column:
     if isinstance(column, StoredColumn):
         return replace(column, entries=[column.entries[row] for row in rows])
     return [column[row] for row in rows]
+
+
+def chained(columns: Sequence[Column]) -> Column:
+    """One after another. What is still in a store stays there."""
+    entries = [entry for column in columns for entry in getattr(column, "entries", column)]
+    stored = next((column for column in columns if isinstance(column, StoredColumn)), None)
+    return entries if stored is None else replace(stored, entries=entries)

@@ -6,6 +6,7 @@ from collections.abc import Collection, Container, Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import replace
 
+from booklens.arrays import evenly_spaced
 from booklens.corpus.record import Record
 from booklens.errors import NotInstalledError, ReadError, StoreError, counted, some, unknown
 from booklens.extraction import renewal
@@ -19,6 +20,8 @@ from booklens.reading.source import Source
 from booklens.store.datasets import Entry, Stamp
 from booklens.store.store import Store
 from booklens.text import TEXT_VERSION
+
+_BOOKS_LOOKED_AT = 10
 
 
 class StoredFeatures:
@@ -39,7 +42,8 @@ class StoredFeatures:
         self.records = records
         self._advice = advice
         self._lazy = lazy or are_many(len(records))
-        if not any(store.path(record.id).exists() for record in records):
+        is_needed = names is None or bool(names)
+        if is_needed and not any(store.path(record.id).exists() for record in records):
             raise StoreError(
                 f"The store {store.folder} holds nothing for these books. Run {advice()} first."
             )
@@ -79,11 +83,7 @@ class StoredFeatures:
         if name in self._descriptions:
             return commonest_recipe(name, self._descriptions[name], self.store)
         if name not in registry().modalities:
-            held = {
-                name
-                for record in self.records[:3]
-                for name in self.store.read(record.id, None, False)
-            }
+            held = held_names(self.store, self.records)
             hint = f"The store holds: {', '.join(sorted(held))}."
             raise unknown("modality", name, {*held, *registry().modalities.offers}, hint)
         return Recipe(name, registry().modalities[name])
@@ -119,10 +119,12 @@ class StoredFeatures:
         if not self._lazy:
             return [entry.feature if entry else None for entry in entries]
         stored = [
-            (record.id, entry.attributes["kind"], entry.attributes["checksum"]) if entry else None
+            (self.store, record.id, entry.attributes["kind"], entry.attributes["checksum"])
+            if entry
+            else None
             for record, entry in zip(self.records, entries, strict=True)
         ]
-        return StoredColumn(self.store, recipe.name, stored)
+        return StoredColumn(recipe.name, stored)
 
     def _was_passed_over(self, record: Record) -> bool:
         """An earlier version may have been unable to read it, though never if it is plain text."""
@@ -149,6 +151,12 @@ class StoredFeatures:
     def texts(self) -> list[tuple[str, int]]:
         """For each book, a digest that is equal for equal texts, and the text's length."""
         return list(map(_text_of, self.records, self._entries))
+
+
+def held_names(store: Store, records: Sequence[Record]) -> set[str]:
+    """The modalities in a store, going by a few of the books."""
+    rows = evenly_spaced(len(records), _BOOKS_LOOKED_AT)
+    return {name for row in rows for name in store.read(records[row].id, None, False)}
 
 
 def commonest_recipe(name: str, descriptions: Counter[str], store: Store) -> Recipe:

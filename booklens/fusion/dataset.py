@@ -22,21 +22,24 @@ from booklens.targets.target import Observed, Target
 Values = Mapping[str, Column]
 
 FEWEST_BOOKS = 10
+_BY_BOOK = "records", "genres", "sides", "lengths", "digests", "groups", "clusters", "corpora"
 
 
 @dataclass(frozen=True)
 class Dataset:
-    """All but the first four fields have an entry for each book.
+    """All but the first four fields and the last have an entry for each book.
 
     Attributes:
         inputs: the fusion's inputs, each a modality's name or several joined by "+".
-        recipes, values: by modality.
+        recipes, values: by modality. Metadata, such as "@year", has values and no recipe.
         grouping: what every split of these books keeps together.
         genres: as an input, so all "" when the genre is the outcome.
         sides: the classes of a multitask model's second task.
         lengths, digests: of the texts; the length is in characters.
         groups: numbers. Books that share one stay on one side of the splits inside training.
         clusters: likewise, for books that are not independent of each other in a score.
+        corpora: the name of each book's, if several are pooled.
+        controls: the metadata that the baselines get, beside genre, author and length.
     """
 
     target: Target
@@ -53,6 +56,8 @@ class Dataset:
     digests: Sequence[str] = ()
     groups: Indices | None = None
     clusters: Indices | None = None
+    corpora: Sequence[str] = ()
+    controls: Sequence[str] = ()
 
     @classmethod
     def in_memory(
@@ -77,7 +82,7 @@ class Dataset:
     def take(self, rows: Indices) -> Dataset:
         columns: dict[str, Any] = {
             name: column[rows] if isinstance(column, np.ndarray) else [column[row] for row in rows]
-            for name in ("records", "genres", "sides", "lengths", "digests", "groups", "clusters")
+            for name in _BY_BOOK
             if (column := getattr(self, name)) is not None and len(column)
         }
         values = {name: taken(column, rows) for name, column in self.values.items()}
@@ -90,6 +95,8 @@ class Dataset:
         arrays = self.observed.labels, self.observed.ratings, self.groups, self.clusters
         columns = [self.genres, self.sides, *(str(np.asarray(each).tolist()) for each in arrays)]
         recipes = {name: recipe.digest for name, recipe in self.recipes.items()}
+        for name in (name for name in self.values if name not in recipes):
+            recipes[name] = json_digest([each and each.to_dict() for each in self.values[name]])
         return json_digest([books, columns, self.inputs, recipes, self.target.as_state()])
 
     def test_split(self) -> tuple[Indices, Indices]:

@@ -21,6 +21,7 @@ from booklens.fusion.dataset import Values
 from booklens.fusion.encoders.checking import checked
 from booklens.fusion.encoders.dense import Standardise
 from booklens.fusion.encoders.gru import Gru
+from booklens.fusion.encoders.metadata import MetadataEncoder
 from booklens.fusion.encoders.tfidf import TfIdf
 from booklens.fusion.solvers.out_of_core import blocks, stacked
 from booklens.plugin import features
@@ -40,6 +41,16 @@ DEFAULT_ENCODERS: dict[str, type[Encoder]] = {
 def encoder_for(method: Method | None, modality: Modality, kind: str) -> Encoder:
     own = (method.encoder() if method else None) or modality.encoder()
     return own.configured({}) if own else DEFAULT_ENCODERS[kind]()
+
+
+def metadata_encoder_for(method: Method) -> Encoder | None:
+    """None for a method that takes its inputs for its own encoder's rows."""
+    if "metadata" in method.kinds:
+        return MetadataEncoder()
+    if method.encoder():
+        return None
+    takes = "vector" in method.kinds, "counts" in method.kinds
+    return MetadataEncoder(layout="dense" if not takes[1] else "any" if takes[0] else "sparse")
 
 
 @dataclass(eq=False)

@@ -20,8 +20,10 @@ from booklens.fusion.encoding import (
     encoder_for,
     fitted,
     kind_of,
+    metadata_encoder_for,
     present_in,
 )
+from booklens.fusion.metadata_names import LEVEL, is_metadata
 from booklens.fusion.pipeline import Pipeline
 from booklens.fusion.solvers.gram import mean_row
 from booklens.libraries import lacking
@@ -74,7 +76,7 @@ class Fitter:
         names = dict.fromkeys(name for names in wanted.values() for name in names)
         found = {name: each for name in names if (each := self._encoded(name, method))}
         usable = {key: [name for name in names if name in found] for key, names in wanted.items()}
-        if not found:
+        if not found.keys() - {LEVEL}:
             raise TrainingError(
                 f"None of {', '.join(wanted)} has features that {method.name} can use. "
                 "Choose other modalities with --plugins."
@@ -83,9 +85,10 @@ class Fitter:
         encoding = Encoding({key: names for key, names in usable.items() if names}, parts)
         rows = {key: self._input(encoding, names, found) for key, names in encoding.inputs.items()}
         method = method.configured({})
+        method.held_out = None
         with bar(f"Training {method.name}"), blamed_on(method.name):
             method.fit(rows, self.train.outcomes(), self.seed)
-        recipes = {name: self.train.recipes[name] for name in parts}
+        recipes = {name: self.train.recipes[name] for name in parts if not is_metadata(name)}
         genres = dict(sorted(Counter(self.train.genres).items()))
         return Pipeline(method, encoding, recipes, genres, self.train.target, self.train.ids)
 
@@ -123,10 +126,17 @@ class Fitter:
                 )
                 return None
             self._kinds[name] = kind_of(name, held)
-        if (kind := self._kinds[name]) not in method.kinds:
-            notes.warning(f"{name} is left out of {method.name}, which takes no {kind}.")
+        kind = self._kinds[name]
+        if is_metadata(name):
+            encoder = metadata_encoder_for(method)
+        elif kind in method.kinds:
+            encoder = encoder_for(method, self.train.recipes[name].modality, kind)
+        else:
+            encoder = None
+        if encoder is None:
+            what = "metadata" if is_metadata(name) else kind
+            notes.warning(f"{name} is left out of {method.name}, which takes no {what}.")
             return None
-        encoder = encoder_for(method, self.train.recipes[name].modality, kind)
         if absent := lacking(encoder.libraries):
             notes.warning(f"{name} is left out: its encoder cannot run. {missing_package(*absent)}")
             return None

@@ -39,6 +39,11 @@ class Pipeline:
         """The names of its inputs."""
         return list(self.encoding.inputs)
 
+    @property
+    def metadata(self) -> list[str]:
+        """Those that are a manifest's columns or tables, such as "@year"."""
+        return [name for name in self.encoding.parts if name not in self.recipes]
+
     def genre_weights(self, genres: Sequence[str | None]) -> Floats:
         """Books by known genres. A book of no known genre is shared among them by their sizes."""
         sizes = np.array(list(self.genres.values()), float)

@@ -1,18 +1,20 @@
-"""The one place where a corpus and its store become a `Dataset`."""
+"""The one place where corpora and their features become a `Dataset`."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
 import numpy as np
 
 from booklens.corpus.columns import Columns
-from booklens.corpus.corpus import Corpus
 from booklens.corpus.groups import grouping_asked, links_of
 from booklens.corpus.record import Record
 from booklens.errors import counted, some
 from booklens.extraction.fits import seen_by_fit
+from booklens.extraction.recipe import Recipe
 from booklens.fusion.dataset import Dataset
-from booklens.loading.stored_inputs import StoredInputs
+from booklens.loading.covariates import with_metadata
+from booklens.loading.pool import CORPUS_COLUMN, Pool
+from booklens.loading.values import BookValues
 from booklens.progress import notes
 from booklens.splits.groups import Grouping
 from booklens.store.store import Store
@@ -20,34 +22,44 @@ from booklens.targets.ratings import note_ratings_left_out
 from booklens.targets.target import Target
 
 
-def load_dataset(corpus: Corpus, stored: StoredInputs, target: Target) -> Dataset:
-    """Of the books whose features were read, less unreadable books and copies."""
-    features, records = stored.features, stored.features.records
-    role, grouping = Columns.of(records).role(target.column), grouping_of(corpus, target.column)
+def load_dataset(
+    pool: Pool,
+    records: Sequence[Record],
+    target: Target,
+    inputs: Sequence[str],
+    recipes: Mapping[str, Recipe],
+    held: BookValues,
+    controls: Sequence[str] = (),
+    as_published: bool = False,
+) -> Dataset:
+    """Without the unreadable books. Unless `as_published`, with no copies, and with groups."""
+    role = Columns.of(records).role(target.column)
+    grouping = Grouping(False, False) if as_published else grouping_of(pool, target.column)
     genres = sides = [record.genre for record in records]
     if role == "genre":  # an outcome must not predict itself
         genres, sides = [""] * len(records), [str(record.label) for record in records]
-    links = links_of(records, corpus.surveys(records), grouping.column)
-    values = {name: features.values(recipe) for name, recipe in stored.recipes.items()}
-    digests, lengths = zip(*features.texts(), strict=True)
+    links = links_of(records, pool.surveys(records), grouping.column)
+    digests, lengths = zip(*held.texts, strict=True)
     # As a plain set, so that the records can go to a cluster without their corpus.
     tests = frozenset(record.id for record in records if record.is_test)
     books = [replace(record, drawn=tests) for record in records], target.read(records)
-    about = target, stored.inputs, stored.recipes, grouping
-    data = Dataset(*about, values, *books, genres, sides, links, lengths, digests)
-    unusable = features.unreadable | _without_inputs(data)
-    readable = np.flatnonzero([record.id not in unusable for record in records])
-    data = _without_copies(data.take(readable))
+    corpora = [record.columns[CORPUS_COLUMN] for record in records] if pool.is_pooled else ()
+    about = target, inputs, recipes, grouping, held.values
+    data = Dataset(*about, *books, genres, sides, links, lengths, digests, corpora=corpora)
+    empty = _without_inputs(data) if recipes else set()
+    data = data.take(np.flatnonzero(np.array(held.is_readable) & ~np.isin(data.ids, list(empty))))
+    data = data if as_published else _without_copies(data)
     note_ratings_left_out(data.ids, data.observed.labels, data.observed.ratings)
     # An author's books are not independent, however they are split, unless the author is asked.
     clusters = data.links.enough_groups(Grouping(authors=role != "author"))
-    return replace(data, groups=data.links.enough_groups(grouping), clusters=clusters)
+    groups = None if as_published else data.links.enough_groups(grouping)
+    return with_metadata(pool, replace(data, groups=groups, clusters=clusters), controls)
 
 
-def grouping_of(corpus: Corpus, column: str) -> Grouping:
+def grouping_of(pool: Pool, column: str) -> Grouping:
     """An author can be told only from other books by that author, so those are then parted."""
-    grouping = grouping_asked(corpus.group_by, corpus.records)
-    is_author = Columns.of(corpus.records).role(column) == "author"
+    grouping = grouping_asked(pool.first.corpus.group_by, pool.records)
+    is_author = Columns.of(pool.records).role(column) == "author"
     return replace(grouping, authors=grouping.authors and not is_author)
 
 

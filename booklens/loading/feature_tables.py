@@ -13,6 +13,7 @@ from booklens.extraction import in_memory
 from booklens.extraction.feature_table import FeatureTable
 from booklens.extraction.lazy_books import LazyBooks
 from booklens.extraction.tabulating import tabulated
+from booklens.fusion.metadata_names import is_metadata
 from booklens.loading.names import Names
 from booklens.loading.options import Options, check_can_read, modalities_to_extract
 from booklens.loading.stored_inputs import stored_inputs
@@ -64,6 +65,10 @@ def stored_table(
     wanted = metadata.split(",") if isinstance(metadata, str) else metadata or ()
     columns = metadata_of(corpus.records, filter(str.strip, wanted))
     stored = stored_inputs(corpus, store, corpus.records, plugins)
+    if columns_asked := [name for name in stored.inputs if is_metadata(name) and plugins]:
+        raise UsageError(
+            f"{columns_asked[0]} is no modality. --metadata exports a manifest's columns."
+        )
     sources, blocks = {record.id: record.source for record in corpus}, {}
     for name, recipe in stored.recipes.items():
         books = LazyBooks.of_sources(sources, recipe.max_sentences)

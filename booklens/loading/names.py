@@ -2,9 +2,11 @@
 
 import re
 from collections.abc import Iterable
+from itertools import filterfalse
 from typing import Any, TypeAlias
 
 from booklens.errors import UsageError
+from booklens.fusion.metadata_names import is_metadata
 from booklens.plugin.method import Method
 from booklens.plugin.modality import Modality
 from booklens.plugin.options import Component
@@ -50,7 +52,8 @@ def modalities_named(plugins: Names | None) -> dict[str, Modality]:
     installed = registry().modalities
     wanted = listed(registry().default_modalities if plugins is None else plugins)
     chosen: dict[str, Modality] = {}
-    for part in (part for joined in wanted for part in joined.split("+")):
+    parts = [part for joined in wanted for part in joined.split("+")]
+    for part in filterfalse(is_metadata, parts):
         for word in installed.all_runnable() if part == "all" else [part]:
             name, _, variant_of = word.partition("=")
             is_taken = name in installed and name != variant_of
@@ -61,4 +64,8 @@ def modalities_named(plugins: Names | None) -> dict[str, Modality]:
                 )
             modality = installed.runnable(variant_of or name)
             chosen[name] = modality.configured(own_options(plugins, name))
+    if parts and all(map(is_metadata, parts)):
+        raise UsageError(
+            f"{parts[0]} is metadata, which needs no extraction. Give it to 'evaluate' or 'fuse'."
+        )
     return chosen

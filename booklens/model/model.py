@@ -21,6 +21,7 @@ from booklens.model.statistics import TrainingStatistics
 from booklens.model.training_books import TrainingBooks
 from booklens.model.verdict import Verdict
 from booklens.plugin.encoder import State
+from booklens.plugin.features import Feature
 from booklens.plugin.method import Input, Prediction
 from booklens.plugin.resources import ensure_all
 from booklens.reading.source import Source
@@ -53,6 +54,7 @@ class Model(Displayed, Pipeline):
         profile: statistics of the training books, used to explain a prediction.
         name, about: what to call it, and what it has learned if its publisher says.
         training_books: what tells them from unseen books. A model of version 0.1.0 has None.
+        provenance: the versions, seed, options and corpus digests that gave it, if it saved them.
     """
 
     corpus_fits: Mapping[str, State] = field(default_factory=dict)
@@ -60,6 +62,7 @@ class Model(Displayed, Pipeline):
     name: str = ""
     about: str = ""
     training_books: TrainingBooks | None = None
+    provenance: Mapping[str, Any] = field(default_factory=dict)
 
     @property
     def limit(self) -> str:
@@ -91,7 +94,10 @@ class Model(Displayed, Pipeline):
         return vars(self) | {"_set_up": {}}
 
     def encode(
-        self, books: Sequence[Book], sources: Sequence[Source] | None = None
+        self,
+        books: Sequence[Book],
+        sources: Sequence[Source] | None = None,
+        metadata: Mapping[str, Sequence[Feature | None]] | None = None,
     ) -> EncodedBatch:
         """Extract and encode books. Without their files, they are passages, and are not checked."""
         faults = {}
@@ -106,9 +112,11 @@ class Model(Displayed, Pipeline):
             )
 
         values = values_of(self._extractors(), books, is_wanted, faults)
+        own = list(values) or self.metadata
+        values |= {n: list((metadata or {}).get(n, [None] * len(books))) for n in self.metadata}
         for at in range(len(books)):
-            if all(column[at] is None for column in values.values()):
-                faults.setdefault(at, f"It has none of what the model reads: {', '.join(values)}.")
+            if all(values[name][at] is None for name in own):
+                faults.setdefault(at, f"It has none of what the model reads: {', '.join(own)}.")
         limit = longest_limit(self.recipes.values())
         lengths = [0] * len(books)
         for at in (at for at in read if self.reads_text and at not in faults):
@@ -150,9 +158,8 @@ class Model(Displayed, Pipeline):
         names, profile, verdicts = list(self.genres), self.profile, []
         flags: list[list[str]] = [[] for _ in paths]
         if profile and batch.coordinates is not None:
-            flags = profile.warnings(
-                batch.encoded, batch.lengths, batch.coordinates, self.reads_text
-            )
+            own = {name: batch.encoded[name] for name in self.recipes}
+            flags = profile.warnings(own, batch.lengths, batch.coordinates, self.reads_text)
         for at, path in enumerate(paths):
             if at in batch.faults:
                 verdicts.append(Verdict(path, reason=batch.faults[at]))

@@ -7,9 +7,11 @@ from typing import NamedTuple
 
 from booklens.corpus.corpus import MANIFEST_SUFFIXES, Corpus, manifest_in
 from booklens.corpus.folders import book_files
+from booklens.corpus.record import Record, plain_id
 from booklens.errors import UsageError, some
 from booklens.extraction.limits import warn_of_limit
 from booklens.model.genres import known_genre
+from booklens.model.metadata import Given, metadata_for
 from booklens.model.model import Model
 from booklens.model.verdict import Verdict
 from booklens.model.verdicts import Verdicts
@@ -21,11 +23,19 @@ _BOOKS_AT_ONCE = 16
 
 
 class ListedBook(NamedTuple):
-    """A book's files, the genre that a manifest gives it, and why it cannot be read if known."""
+    """A book, the folder of its manifest or its file, and why it cannot be read if known."""
 
-    source: Source
-    genre: str = ""
+    record: Record
+    folder: Path
     fault: str = ""
+
+    @classmethod
+    def of(cls, source: Source, fault: str = "") -> "ListedBook":
+        return cls(Record(plain_id(source.name), source), source.path.parent, fault)
+
+    @property
+    def source(self) -> Source:
+        return self.record.source
 
 
 def books_at(
@@ -38,9 +48,10 @@ def books_at(
     for path in paths:
         is_shelf = path.is_dir() and not one_book
         if manifest_in(path) if is_shelf else path.suffix.lower() in MANIFEST_SUFFIXES:
-            found += [ListedBook(r.source, r.genre) for r in Corpus(path, columns).as_listed()]
+            corpus = Corpus(path, columns)
+            found += [ListedBook(record, corpus.folder) for record in corpus.as_listed()]
         else:
-            found += _books_in(path) if is_shelf else [ListedBook(source_of(path, cover))]
+            found += _books_in(path) if is_shelf else [ListedBook.of(source_of(path, cover))]
     if not found:
         raise UsageError("There are no books to judge.")
     if cover and (len(found) > 1 or found[0].source.cover != Path(cover)):
@@ -55,13 +66,15 @@ def _books_in(folder: Path) -> list[ListedBook]:
     chapters = Counter(each.path.parent for each in sources if is_numbered_chapter(each.name))
     if divided := [str(place) for place, count in chapters.items() if count > 1]:
         notes.warning(f"Each file in {some(divided)} is taken for a book. --one-book joins them.")
-    refused = [ListedBook(Source(path), fault=why) for path, why in skipped.items()]
-    return [*map(ListedBook, sources), *refused]
+    refused = [ListedBook.of(Source(path), why) for path, why in skipped.items()]
+    return [*map(ListedBook.of, sources), *refused]
 
 
-def predict_files(model: Model, books: Sequence[ListedBook], genre: str | None) -> Verdicts:
-    """`genre` is for the books that have none."""
-    judged = iter(_judged(model, [book for book in books if not book.fault], genre))
+def predict_files(
+    model: Model, books: Sequence[ListedBook], genre: str | None, metadata: Given | None = None
+) -> Verdicts:
+    """`genre` and `metadata` are for the books that have none."""
+    judged = iter(_judged(model, [book for book in books if not book.fault], genre, metadata))
     verdicts = (
         Verdict(str(book.source.path), reason=book.fault) if book.fault else next(judged)
         for book in books
@@ -69,14 +82,19 @@ def predict_files(model: Model, books: Sequence[ListedBook], genre: str | None) 
     return Verdicts(verdicts, model)
 
 
-def _judged(model: Model, books: Sequence[ListedBook], genre: str | None) -> list[Verdict]:
+def _judged(
+    model: Model, books: Sequence[ListedBook], genre: str | None, given: Given | None
+) -> list[Verdict]:
     verdicts, genre = [], known_genre(model.genres, genre)
     warn_of_limit(model.recipes.values())
+    metadata = metadata_for(model, [(book.record, book.folder) for book in books], given)
     with bar("Predicting", len(books)) as advance:
         for start in range(0, len(books), _BOOKS_AT_ONCE):
-            sources, listed, _ = zip(*books[start : start + _BOOKS_AT_ONCE], strict=True)
+            rows = slice(start, start + _BOOKS_AT_ONCE)
+            sources, listed = zip(*((b.source, b.record.genre) for b in books[rows]), strict=True)
             genres = [_listed_genre(model, name) if name else genre for name in listed]
-            batch = model.encode([source.open() for source in sources], sources)
+            own = {name: column[rows] for name, column in metadata.items()}
+            batch = model.encode([source.open() for source in sources], sources, own)
             paths = [str(source.path) for source in sources]
             verdicts += model.verdicts(paths, batch, genres, model.infer_genres(batch, genres))
             advance(len(sources))

@@ -6,6 +6,7 @@ from typing import Any
 
 from booklens.errors import StoreError, UsageError, not_installed
 from booklens.extraction.recipe import Recipe
+from booklens.fusion.encoders.metadata import MetadataEncoder
 from booklens.fusion.encoding import Encoding, FittedEncoder, encoder_for
 from booklens.model.model import Model
 from booklens.model.statistics import TrainingStatistics
@@ -40,13 +41,10 @@ def save_model(model: Model, path: Path) -> None:
         name: {
             **model.recipes[name].described(),
             "fit_digest": model.recipes[name].fit_digest,
-            "encoder": _described(part.encoder),
-            "kind": part.kind,
-            "width": part.width,
-            "mean": part.mean,
+            **_encoding_of(model.encoding.parts[name]),
             "corpus_fit": model.corpus_fits.get(name),
         }
-        for name, part in model.encoding.parts.items()
+        for name in model.recipes
     }
     package = registry().methods.package_of(model.method.name)
     description = {
@@ -58,10 +56,22 @@ def save_model(model: Model, path: Path) -> None:
         "training_books": model.training_books and model.training_books.as_state(),
         "inputs": model.encoding.inputs,
         "modalities": modalities,
+        "metadata": {name: _encoding_of(model.encoding.parts[name]) for name in model.metadata},
+        "provenance": model.provenance,
         "profile": model.profile and model.profile.as_state(),
         "has_receipt": True,
     }
     write_state(path, "model", description)
+
+
+def _encoding_of(part: FittedEncoder) -> dict[str, Any]:
+    about = {"kind": part.kind, "width": part.width, "mean": part.mean}
+    return {"encoder": _described(part.encoder), **about}
+
+
+def _fitted(path: Path, blank: Encoder, about: dict[str, Any]) -> FittedEncoder:
+    encoder = _restored(path, blank, about["encoder"])
+    return FittedEncoder(encoder, about["kind"], about["width"], about["mean"])
 
 
 def _described(part: Encoder | Method) -> dict[str, Any]:
@@ -74,12 +84,14 @@ def _described(part: Encoder | Method) -> dict[str, Any]:
 
 
 def load_model(path: str | Path | None = None) -> Model:
-    """Open a model that `fuse` saved or, with no path, the one that ships with booklens."""
+    """Open a model that `fuse` saved or, given no path or "shipped", booklens's own."""
     if path is None:
         shipped = registry().default_model()
         return replace(load_model(shipped.path), name=shipped.name, about=shipped.about)
     path = Path(path)
     if not path.is_file():
+        if str(path) == "shipped":
+            return load_model()
         raise UsageError(f"There is no model at {path}. 'booklens fuse' trains and saves one.")
     saved = read_state(path, "model", _REMEDY)
     about = saved["method"]
@@ -93,15 +105,17 @@ def load_model(path: str | Path | None = None) -> Model:
         _check_version(path, modality.name, about["version"], modality.version)
         if modality.code and about.get("code", modality.code) != modality.code:
             notes.warning(f"The code of {modality.name} has changed since {path}. {_REMEDY}")
-        encoder = _restored(path, encoder_for(method, modality, about["kind"]), about["encoder"])
-        parts[name] = FittedEncoder(encoder, about["kind"], about["width"], about["mean"])
+        parts[name] = _fitted(path, encoder_for(method, modality, about["kind"]), about)
         if about["corpus_fit"] is not None:
             fits[name] = about["corpus_fit"]
+    for name, about in saved.get("metadata", {}).items():
+        parts[name] = _fitted(path, MetadataEncoder(), about)
     encoding, target = Encoding(saved["inputs"], parts), target_from_state(saved["target"])
     profile = TrainingStatistics.from_state(state) if (state := saved.get("profile")) else None
     trained = saved["genres"], target, saved["trained_on"], fits, profile
     books = TrainingBooks.from_state(state) if (state := saved.get("training_books")) else None
-    return Model(method, encoding, recipes, *trained, name=str(path), training_books=books)
+    kept = str(path), "", books, saved.get("provenance", {})
+    return Model(method, encoding, recipes, *trained, *kept)
 
 
 def model_of(model: Model | str | Path | None) -> Model:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -10,16 +10,21 @@ from numpy.typing import NDArray
 
 from booklens.arrays import Indices
 from booklens.corpus.authors import author_keys
-from booklens.corpus.corpus import Corpus
+from booklens.corpus.record import Record
 from booklens.errors import StoreError, TrainingError
 from booklens.evaluation.authorship import Authors, Authorship
 from booklens.evaluation.held_out import HeldOut, held_out, held_out_in_turn
+from booklens.extraction.advice import ExtractAdvice
+from booklens.extraction.stored import StoredFeatures
 from booklens.fusion.dataset import FEWEST_BOOKS, Dataset
+from booklens.fusion.metadata_names import is_column
 from booklens.loading.dataset import load_dataset
-from booklens.loading.stored_inputs import stored_inputs
+from booklens.loading.pool import Member, Pool
+from booklens.loading.values import BookValues
+from booklens.model.metadata import metadata_for
 from booklens.model.model import Model
 from booklens.plugin.method import Input
-from booklens.store.store import Store
+from booklens.progress import notes
 from booklens.targets.choice import labelled
 from booklens.text.overlap import sharing_text
 
@@ -27,20 +32,37 @@ _NEARLY_ALL = 0.9  # of the training books; baselines fitted on fewer would be t
 _SAME_PLACE = 0.01  # in the PCA index, whose axes have a spread of about 1
 
 
-def books_for(model: Model, corpus: Corpus, store: Store) -> Dataset:
-    """A corpus's labelled books, with the model's outcome and stored features that it can use."""
-    records = model.target.scorable(labelled(corpus.records, model.target.column))
+def books_for(model: Model, pool: Pool, controls: Sequence[str] = ()) -> Dataset:
+    """The labelled books, with the model's outcome and the values of its inputs."""
+    records = model.target.scorable(labelled(pool.records, model.target.column))
     if len(records) < FEWEST_BOOKS:
-        raise TrainingError(f"An explanation needs at least {FEWEST_BOOKS} labelled books.")
-    stored = stored_inputs(corpus, store, records, list(model.recipes))
-    for name, recipe in stored.recipes.items():
-        if recipe.digest != model.recipes[name].digest:
-            raise StoreError(
-                f"The store's {name} was made with other options, or another corpus fit, than the "
-                "model's. Train the model again with 'booklens fuse'."
-            )
-    data = load_dataset(corpus, stored, model.target)
-    return replace(data, values={n: data.values.get(n, [None] * len(data)) for n in model.recipes})
+        raise TrainingError(
+            f"To score or explain a model takes at least {FEWEST_BOOKS} labelled books."
+        )
+    parts = list(pool.parts(records))
+    held = BookValues.chained([_values_for(model, *part) for part in parts])
+    # Where the corpus has a column that the model takes, the baselines get it too.
+    own = [name for name in model.metadata if is_column(name) and name[1:] in records[0].columns]
+    about = list(model.recipes), model.recipes, held, [*controls, *own]
+    data = load_dataset(pool, records, model.target, *about)
+    placed = [(r, each.corpus.folder) for each, books in pool.parts(data.records) for r in books]
+    return replace(
+        data, values={**metadata_for(model, placed), **data.values}, inputs=model.plugins
+    )
+
+
+def _values_for(model: Model, member: Member, records: Sequence[Record]) -> BookValues:
+    """From the store if it has them as the model made them, and else extracted in memory."""
+    advice = ExtractAdvice(member.corpus, member.store)
+    try:
+        features = StoredFeatures(member.store, records, model.recipes, advice)
+        return BookValues.stored(features, model.recipes.values())
+    except StoreError:
+        notes.warning(
+            f"The store {member.store.folder} lacks some features as the model makes them, so they "
+            "are extracted in memory."
+        )
+        return BookValues.extracted(records, model.recipes, model.corpus_fits)
 
 
 @dataclass(frozen=True)
@@ -76,7 +98,7 @@ class SeenBooks:
                 found = self._cross_validated(books)
             except TrainingError:
                 return None
-        authors = _training_authors(model) or train.links.authors
+        authors = training_authors(model) or train.links.authors
         return replace(found, authorship=Authorship.of([(authors, unseen.links.authors)]))
 
     def _cross_validated(self, books: Dataset) -> HeldOut:
@@ -107,7 +129,7 @@ def _in_profile(model: Model, books: Dataset, encoded: Mapping[str, Input]) -> N
     return np.asarray(has_id | is_same)
 
 
-def _training_authors(model: Model) -> Authors:
+def training_authors(model: Model) -> Authors:
     if model.training_books:
         return model.training_books.authors
     catalogue = model.profile.books if model.profile else []

@@ -51,7 +51,9 @@ def training_statistics(
         base_rates,
         _input_checks(train) if textual else InputChecks(0, []),
         baseline,
-        PcaIndex.learned(encoded, baseline, train.lengths, outcomes),
+        PcaIndex.learned(
+            {n: encoded[n] for n in pipeline.recipes}, baseline, train.lengths, outcomes
+        ),
         Norms.learned(replace(train, recipes=pipeline.recipes)),
         _indexed_books(train),
         [] if others else list(top_features(pipeline, fits, train, encoded, score)),

@@ -14,7 +14,7 @@ class TrackRecord:
 
     Attributes:
         known_authors: how many test books are by an author of a training book.
-        has_gain: whether it is clearly ahead of every baseline, as in `Result.verdict`; None if
+        has_gain: whether it is clearly ahead of every baseline, as in `Result.gain`; None if
             the model did not save that.
         median_errors: in a regression, the model's and the least of the baselines'.
     """

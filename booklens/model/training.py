@@ -1,7 +1,7 @@
 """Training one model, and scoring it on the test books."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
@@ -10,26 +10,29 @@ import numpy as np
 from booklens.display import Displayed, TextTable
 from booklens.errors import TrainingError
 from booklens.evaluation.exports import as_json
-from booklens.evaluation.held_out import held_out
+from booklens.evaluation.held_out import as_one_repeat, held_out
+from booklens.evaluation.recording import record_of
 from booklens.evaluation.results import Result, result_of
+from booklens.evaluation.stacking import with_metadata
 from booklens.files import json_digest
 from booklens.fusion.fitting import Fitter
+from booklens.fusion.pipeline import Pipeline
 from booklens.fusion.tuning import tuned
 from booklens.loading.dataset import note_fits_that_saw
 from booklens.loading.experiment import Experiment
 from booklens.model.model import Model
 from booklens.model.summarising import training_statistics
 from booklens.model.training_books import TrainingBooks
-from booklens.splits.cross_validation import without_overlap
-from booklens.store.store import Store
+from booklens.splits.cross_validation import without_overlap, without_test_authors
 
 
 class Training:
     """Of an experiment's first method. With `final`, on every book."""
 
-    def __init__(self, experiment: Experiment, store: Store, final: bool) -> None:
-        self._method, self._tune, self._store = experiment.methods[0], experiment.tune, store
-        data = experiment.data
+    def __init__(self, experiment: Experiment, final: bool) -> None:
+        self._method, self._tune = experiment.methods[0], experiment.tune
+        self._record = record_of(experiment, {"final": final})
+        data, self._store = experiment.data, experiment.pool.first.store
         train, test = (np.arange(len(data)), np.arange(0)) if final else data.test_split()
         data.take(train).check_can_train()
         if not (final or len(test)):
@@ -38,9 +41,11 @@ class Training:
                 "cross-validate with 'booklens evaluate', or train without a score with --final."
             )
         train = train if final else without_overlap(data.ids, data.links, train, test)
+        keys = data.links.group_keys(data.grouping)
+        train = without_test_authors(data.ids, keys, data.corpora, train, test)
         sides = data.take(train), data.take(test)
         self._fitter = Fitter(*sides, experiment.encoder_options, experiment.seed)
-        note_fits_that_saw(data, self._fitter.held_out.records, store)
+        note_fits_that_saw(data, self._fitter.held_out.records, self._store)
 
     def file_name(self) -> str:
         """Another experiment gets another name, so a command printed earlier keeps its model."""
@@ -59,13 +64,23 @@ class Training:
     def run(self, name: str) -> tuple[Model, Result | None]:
         fitter, train, test = self._fitter, self._fitter.train, self._fitter.held_out
         fitted = fitter.fit(tuned(self._method, fitter) if self._tune else self._method)
-        result = result_of(fitted, held_out(train, test), fitter.predict(fitted)) if test else None
+        result = self._scored(fitted) if test else None
         fits = {n: each.read_fit(self._store) for n, each in fitted.recipes.items() if each.fit_key}
-        profile = training_statistics(fitted, fits, train, fitter.encoded(fitted), result)
+        encoded, profile = fitter.encoded(fitted), None
+        if fitted.recipes:
+            profile = training_statistics(fitted, fits, train, encoded, result)
         kept: dict[str, Any] = {"corpus_fits": fits, "profile": profile, "name": name}
+        kept["provenance"] = self._record["provenance"]
         return Model(
             **vars(fitted), **kept, training_books=TrainingBooks.of(train.digests, train.links)
         ), result
+
+    def _scored(self, model: Pipeline) -> Result:
+        fitter, said = self._fitter, self._fitter.predict(model)
+        result = result_of(model, held_out(fitter.train, fitter.held_out), said)
+        result = replace(result, **self._record)
+        both = with_metadata(fitter, model, said)
+        return result.stacked(as_one_repeat(both)) if both else result
 
 
 @dataclass(frozen=True, repr=False)
@@ -105,5 +120,6 @@ class Fusion(Displayed):
             "baselines": {},
             "authors": None,
             "notes": list(self.notes),
+            "provenance": dict(self.model.provenance),
         }
         return {**(as_json(self.result) if self.result else unscored), "model": str(self.path)}

@@ -62,16 +62,20 @@ class Method(Component):
     """Learns from the training books alone, and keeps all that it learns in `state`.
 
     Attributes:
-        kinds: the kinds of feature that it takes.
+        kinds: the kinds of feature that it takes. A method with an `encoder` of its own gets
+            inputs such as "@year" only if "metadata" is among them.
         targets: the kinds of outcome that it predicts, of "binary", "multiclass" and "regression".
         search_space: the values of each option that `--tune` tries.
         state: all that it learned. It is what a saved model holds.
+        held_out: if `fit` holds some training books out anyway, their rows and its prediction for
+            them. The verdict needs these, and otherwise trains the method three more times.
     """
 
     kinds: tuple[str, ...] = ("vector", "counts", "sequence")
     targets: tuple[str, ...] = ("binary", "multiclass")
     search_space: ClassVar[Mapping[str, Sequence[Any]]] = {}
     state: State
+    held_out: tuple[NDArray[np.int64], Prediction] | None = None
 
     def encoder(self) -> Encoder | None:
         """An encoder for all its inputs, in place of the modalities' own."""

@@ -1,5 +1,6 @@
 """Which books are held out together, and which a model may then train on."""
 
+from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 
@@ -20,12 +21,23 @@ _DEFAULT_FOLDS = 5
 
 @dataclass(frozen=True)
 class Folds:
-    """Each book's fold, repeats by books, and what the folds keep together, if they were drawn."""
+    """Each book's fold, repeats by books, and what the folds keep together, if they were drawn.
+
+    A book in fold -1 is only trained on. With `keeps_overlaps`, no book is left out of training
+    for sharing text with one that is scored.
+    """
 
     assignment: Indices
     grouping: Grouping | None = None
+    keeps_overlaps: bool = False
+
+    @property
+    def scored(self) -> Indices:
+        return np.flatnonzero(self.assignment[0] >= 0)
 
     def __str__(self) -> str:
+        if len(self.scored) < self.assignment.shape[1]:
+            return "The manifest's test books"
         folds = f"{len(np.unique(self.assignment[0]))} folds"
         if self.grouping is None:
             return f"The manifest's {folds}"
@@ -33,9 +45,10 @@ class Folds:
         return f"{folds} by {' and '.join(filter(None, by))}" if any(by) else folds
 
     def rounds(self, ids: Sequence[str], links: BookLinks) -> Iterator[Round]:
-        is_clean, left_out = self.grouping and self.grouping.overlaps, set()
+        is_clean = self.keeps_overlaps or (self.grouping and self.grouping.overlaps)
+        left_out: set[str] = set()
         for repeat, row in enumerate(self.assignment):
-            for train, held in splits(row):
+            for train, held in (pair for pair in splits(row) if row[pair[1][0]] >= 0):
                 leaks = [] if is_clean else list(_leaks(links, train, held))
                 left_out |= {ids[row] for row in train[leaks]}
                 yield repeat, np.delete(train, leaks), held
@@ -60,6 +73,35 @@ def without_overlap(ids: Sequence[str], links: BookLinks, train: Indices, test: 
 
 def _leaks(links: BookLinks, train: Indices, held_out: Indices) -> dict[int, int]:
     return sharing_text(links.take(train).sketches, links.take(held_out).sketches)
+
+
+def without_test_authors(
+    ids: Sequence[str], keys: Sequence[Sequence[str]], corpora: Sequence[str], *split: Indices
+) -> Indices:
+    """The training books, but for those in one group with a test book of another corpus.
+
+    Within a corpus the manifest's split is obeyed.
+    """
+    (train, test), tested = split, defaultdict(set)
+    for row in test if corpora else ():
+        for key in keys[row]:
+            tested[key].add(corpora[row])
+    leaks = [
+        row
+        for row in train
+        if any(tested[key] - {corpora[row]} for key in keys[row] if key in tested)
+    ]
+    if leaks:
+        notes.warning(
+            f"Training without {counted(len(leaks), 'book')} whose author or group has test books "
+            f"in another corpus: {some(ids[row] for row in leaks)}. --group-by none lets authors "
+            "be on both sides."
+        )
+    return np.setdiff1d(train, leaks).astype(np.int64)
+
+
+def given_split(is_test: Sequence[bool]) -> Folds:
+    return Folds(np.array([is_test], np.int64) - 1)
 
 
 def given_folds(ids: Sequence[str], cells: Sequence[str]) -> Folds:

@@ -25,8 +25,7 @@ def labelled(records: Sequence[Record], column: str) -> list[Record]:
     if column not in ("label", "genre") and column not in records[0].columns:
         names = {"label", "genre", *filter(None, records[0].columns)}
         raise unknown("target column", column, names)
-    role = Columns.of(records).role(column)
-    found = [record for record in records if _has_outcome(record, column, role)]
+    found = [record for record in records if has_outcome(record, column)]
     if not found:
         raise TrainingError(
             f"No book has a {column}. Give books.csv a {column!r} column"
@@ -39,10 +38,10 @@ def labelled(records: Sequence[Record], column: str) -> list[Record]:
     return found
 
 
-def _has_outcome(record: Record, column: str, role: str) -> bool:
+def has_outcome(record: Record, column: str) -> bool:
     if column == "label":
         return record.label is not None
-    cell = record.columns.get(column, record.genre)
+    cell, role = record.columns.get(column, record.genre), Columns.of([record]).role(column)
     return not is_blank(cell) and (role != "author" or any(class_keys([cell], role)))
 
 

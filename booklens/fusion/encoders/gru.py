@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from booklens.arrays import Floats
+from booklens.arrays import Floats, Indices
 from booklens.devices import current_device
 from booklens.fusion.encoders.dense import check_width, scaled, scaling_of
 from booklens.plugin import features
@@ -91,6 +91,10 @@ class Gru(GruOptions, Encoder):
         return network.to(current_device()).book_states([value.values for value in values])
 
 
+def calibration_split(outcomes: Outcomes, seed: int) -> tuple[Indices, Indices]:
+    return next(splits(outcomes.folds(5, np.random.default_rng(seed))))
+
+
 class GruOutputs(Gru):
     """The same GRU, giving its own answer: the mean over the chunks of the main head's outputs."""
 
@@ -106,7 +110,7 @@ class GruOutputs(Gru):
         assert outcomes is not None
         if self.regress:
             return super().fit_transform(values, outcomes, seed)
-        train, held = next(splits(outcomes.folds(5, np.random.default_rng(seed))))
+        train, held = calibration_split(outcomes, seed)
         self._train([values[row] for row in train], head_for(outcomes.take(train)), seed)
         check_width(values, self.state["width"])
         states = self._states(values)

@@ -52,6 +52,7 @@ class ElasticNet(Method):
             "intercept": intercept,
             "scale": head.calibration(held_out[at, step, :, None], everyone, no_scaling),
         }
+        self.held_out = everyone, predicted(self.state["scale"], held_out[at, step, :, None])
 
     def _screened(self, inputs: Mapping[str, Input], ratings: Floats, rows: Indices) -> State:
         """Each input's columns that covary most with the rating over `rows`, and their means."""

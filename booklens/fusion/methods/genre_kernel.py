@@ -32,6 +32,7 @@ class GenreKernel(ScalableMethod):
             "rating": rating_head and rating_head.calibration(extra, fit.held, calibration_of),
             "kernels": [],
         }
+        self.held_out = fit.held, predicted(self.state["calibration"], main)
         for (name, _), kernel, shared, own in zip(
             kernels_of(inputs), fit.kernels, fit.weights.shared, fit.weights.own, strict=True
         ):

@@ -116,6 +116,7 @@ class NeuralMethod(ScalableMethod):
             held_out.append((outputs[:, : loss.main].cpu().numpy().astype(float), held))
         held_outputs, held = map(np.concatenate, zip(*held_out, strict=True))
         self.state |= head.calibration(held_outputs, held, head.network_scaling)
+        self.held_out = held, predicted(self.state, held_outputs)
         for place, name in enumerate(inputs):
             if name in wide:
                 self._map_back(name, f"W_h.{place}.weight", inputs[name], wide[name])

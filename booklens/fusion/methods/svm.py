@@ -37,6 +37,7 @@ class SingleTaskSvm(ScalableMethod):
             **head.calibration(grid[setting, cost], rows, temperature_scaling),
             **solver.svm(inputs, loss, COSTS[: COSTS.index(cost) + 1]),
         }
+        self.held_out = rows, predicted(self.state, grid[setting, cost])
 
     def _grid(
         self, kernel: Floats, head: Head, rows: Indices, seed: int

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from booklens.arrays import Floats
 from booklens.errors import ReadError
 from booklens.extraction.limits import warn_of_limit
+from booklens.fusion.dataset import Values
 from booklens.model.model import Model
 from booklens.model.statistics import IndexedBook
 from booklens.model.verdict import Verdict
@@ -58,14 +59,18 @@ class Assessment:
 
 
 def assess(
-    model: Model, source: Source, genre: str | None, like: Assessment | None = None
+    model: Model,
+    source: Source,
+    genre: str | None,
+    metadata: Values | None = None,
+    like: Assessment | None = None,
 ) -> Assessment:
     """With `like`, the book is taken to have that one's genre and is scored for the same class."""
     if not source.has(["text"]):
         raise ReadError(f"A report is about a text, and {source.path} is a picture. Use 'predict'.")
     book, profile = source.open(), model.profile
     warn_of_limit(model.recipes.values())
-    batch = model.encode([book], [source])
+    batch = model.encode([book], [source], metadata)
     if batch.faults:
         raise ReadError(f"There can be no report on {source.path}. {batch.faults[0]}")
     weights = like.genre_weights if like else model.infer_genres(batch, [genre])

@@ -107,6 +107,9 @@ def _owners(model: Model, names: list[str]) -> tuple[list[Aspect], dict[str, NDA
 
 
 def _candidates(model: Model, name: str) -> Iterator[Aspect]:
+    if name not in model.recipes:
+        yield Aspect(name[1:], "What was given about the book, beside its text", [name])
+        return
     modality = model.recipes[name].modality
     offered = [a for a in registry().report_parts_of(Aspect) if modality.name in a.modalities]
     yield from sorted(offered, key=lambda aspect: not aspect.features)
