@@ -42,8 +42,10 @@ class Extractor:
         if not books or self._set_up():
             return [self._setup_error] * len(books)
         try:
-            values = self.modality.extract_batch(books)
-            return [_checked(value) for _, value in zip(books, values, strict=True)]
+            rows = [row for row, book in enumerate(books) if self.modality.holds_for(book)]
+            values = self.modality.extract_batch([books[row] for row in rows]) if rows else []
+            by_row = dict(zip(rows, values, strict=True))
+            return [_checked(by_row.get(row)) for row in range(len(books))]
         except (Exception, SystemExit) as error:
             return [error] if len(books) == 1 else [self([book])[0] for book in books]
 

@@ -9,6 +9,7 @@ from booklens.corpus.survey import Survey
 from booklens.errors import counted, some
 from booklens.extraction import fits, renewal
 from booklens.extraction.cluster import Cluster
+from booklens.extraction.languages import note_other_languages
 from booklens.extraction.members import enrol
 from booklens.extraction.planning import batches, is_stale, scan_store
 from booklens.extraction.recipe import Recipe
@@ -135,9 +136,10 @@ class _Run:
         due = [job for job in due if store.file(job.book_id).inventory().made_from]
         workers.run("Surveying the books", list(batches(store, (), due, workers.cores)))
         add_failures(self.result, failures)
-        failed = {(failure.book_id, failure.modality) for failure in failures}
+        settled = {(failure.book_id, failure.modality) for failure in failures}
+        settled |= note_other_languages(self.result, recipes, jobs, stored)
         for job in jobs:
-            if renewed := [name for name in job.renewals if (job.book_id, name) not in failed]:
+            if renewed := [name for name in job.renewals if (job.book_id, name) not in settled]:
                 self._count_unchanged(job.book_id, renewed, stored[job.book_id])
 
     def _count_unchanged(self, book_id: str, renewed: list[str], before: Inventory) -> None:

@@ -15,7 +15,8 @@ class Tally:
     Attributes:
         extracted: books whose value was stored in this run.
         up_to_date: books whose stored value was current already.
-        not_applicable: books without the part that it reads, such as a cover.
+        not_applicable: books without the part that it reads, such as a cover, or in a language
+            that it does not hold for.
         failed: books for which it raised an error or crashed.
     """
 

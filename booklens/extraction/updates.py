@@ -17,6 +17,8 @@ from booklens.store.datasets import Entry
 from booklens.store.store import Store
 from booklens.text.book import Book
 
+OTHER_LANGUAGE = "other_language"  # an entry's attribute: the language that left it without a value
+
 
 @dataclass(frozen=True)
 class Job:
@@ -71,8 +73,10 @@ class BookUpdate:
         recipe = self._recipes[name]
         read = limited(self.book, recipe.max_sentences)
         text = read.shared(text_digest) if recipe.reads_text else ""
+        is_other_language = bool(text) and not recipe.modality.holds_for(read)
         return {
             **self._made_by[name],
+            **({OTHER_LANGUAGE: read.language} if is_other_language else {}),
             "fingerprint": recipe.fingerprint(self._job.source),
             "text": text and f"{self._file_digest}:{text}",
             "length": len(read.text) if text else 0,

@@ -22,6 +22,8 @@ class Modality(Component):
     Attributes:
         reads: the parts of a book that it uses. A book is extracted again when one of them
             changes. If it reads only the cover, a book without one is skipped without `setup`.
+        languages: the ISO 639-1 codes of the only languages that it holds for, such as `("en",)`.
+            A book in another has no value, and `extract` never sees it. By default it takes all.
         revision: raise it for a mended value that saved models can still use. Stored values stay
             usable until `extract` redoes them, whereas a new `version` refuses both.
         max_workers: how many processes may run it at once, for a large network.
@@ -29,6 +31,7 @@ class Modality(Component):
     """
 
     reads: tuple[Part, ...] = ("text", "cover", "title", "author")
+    languages: tuple[str, ...] = ()
     revision: int = 0
     max_workers: int | None = None
     fitted: State
@@ -43,6 +46,10 @@ class Modality(Component):
         annotation = str(inspect.signature(self.extract).return_annotation)
         named = set(re.findall("Vector|Counts|Sequence", annotation))
         return named.pop().lower() if len(named) == 1 else "any"
+
+    def holds_for(self, book: Book) -> bool:
+        """Whether the book is in one of its `languages`."""
+        return not self.languages or book.language in self.languages
 
     def extract_batch(self, books: Sequence[Book]) -> list[Feature | None]:
         """Override this if batches are faster. After an error, each book is retried alone."""

@@ -1,6 +1,7 @@
 """The conformance check of a modality."""
 
 import os
+import re
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from typing import Any
@@ -46,6 +47,7 @@ def check_modality(*modalities: Modality | type[Modality], books: Sequence[Book]
     own = [each() if isinstance(each, type) else each for each in modalities]
     for modality in own:
         registry().modalities.check(modality)
+        _check_languages(modality)
     ensure_all(resource for modality in own for resource in modality.resources())
     check_imports(own)
     books = books or sample_books()
@@ -68,6 +70,14 @@ def check_modality(*modalities: Modality | type[Modality], books: Sequence[Book]
             expect(all(map(_same, in_worker, values)), modality, fault)
             _check_parts_read(modality, extract, books[0], values[0])
             _check_encoder(modality, values, _check_edge_cases(modality, extract, values))
+
+
+def _check_languages(modality: Modality) -> None:
+    are_codes = all(re.fullmatch("[a-z]{2}", code) for code in modality.languages)
+    fault = 'must list its `languages` as ISO 639-1 codes, such as ("en",).'
+    expect(are_codes, modality, fault)
+    fault = "has `languages`, which are told from the text, and `reads` leaves that out."
+    expect(not modality.languages or "text" in modality.reads, modality, fault)
 
 
 def _copy(book: Book, **changes: Any) -> Book:

@@ -9,6 +9,7 @@ import numpy as np
 
 from booklens.text.chapters import Chapter, clipped
 from booklens.text.document import Document
+from booklens.text.identification import language_of
 from booklens.text.paratext import Paratext
 from booklens.text.sentences import sentence_bounds
 from booklens.text.sharing import Sharing
@@ -59,6 +60,11 @@ class Book(Sharing):
     def author(self) -> str:
         """The manifest's author, else the file's own, else ""."""
         return self._author
+
+    @cached_property
+    def language(self) -> str:
+        """The text's ISO 639-1 code, such as "de". It is "en" unless it is clearly another."""
+        return language_of(self.text, self.tokens)
 
     @cached_property
     def chapters(self) -> list[Chapter]:
@@ -181,6 +187,10 @@ class _Excerpt(Book):
     @cached_property
     def text(self) -> str:
         return self._whole.text[self._span]
+
+    @cached_property
+    def language(self) -> str:
+        return self._whole.language
 
     @property
     def _as_typed(self) -> str:

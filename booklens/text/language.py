@@ -1,12 +1,8 @@
-"""English function words, and language detection by their frequency."""
+"""English function words, and the test for a text that lacks them."""
 
 from booklens.text.book import Book
+from booklens.text.identification import ENGLISH_WORDS, has_english_words
 
-# Common in English of any century, and rare in related languages.
-_ENGLISH = """
-    the and of to that it with his he she her you for not but they this have had from by my
-    which were would their there what when thy thou thee is at be we him are
-""".split()
 _OTHER_FUNCTION_WORDS = """
     a an i me mine your yours its our ours us them theirs hers who whom whose ye thine myself
     yourself himself herself itself ourselves themselves these those some any all each every
@@ -17,12 +13,10 @@ _OTHER_FUNCTION_WORDS = """
     much many one don didn doesn isn wasn weren aren hadn hasn haven won wouldn couldn shouldn
     ain
 """.split()
-FUNCTION_WORDS = frozenset(_ENGLISH + _OTHER_FUNCTION_WORDS)
-_LEAST_SHARE = 0.1  # the benchmark's books have 0.17 to 0.40
+FUNCTION_WORDS = frozenset(ENGLISH_WORDS + _OTHER_FUNCTION_WORDS)
 _FEWEST_WORDS = 50
 
 
 def is_not_english(book: Book) -> bool:
-    """Whether the text is not English. False if it is too short to tell."""
-    words = book.tokens.is_word.sum()
-    return bool(words >= _FEWEST_WORDS and book.tokens.among(_ENGLISH).sum() / words < _LEAST_SHARE)
+    """Whether the text lacks the common English words. False if it is too short to tell."""
+    return bool(book.tokens.is_word.sum() >= _FEWEST_WORDS) and not has_english_words(book.tokens)

@@ -24,15 +24,16 @@ class Prose(booklens.Modality):
     citation = "Flesch (1948), A New Readability Yardstick."
     name = "prose"
     reads = ("text",)
-    revision = 1
+    revision = 2
 
     def extract(self, book: booklens.Book) -> booklens.Vector | None:
         counts = book.shared(TextCounts.of)
         if not counts.words:
             return None
+        is_english = book.language == "en"
         return booklens.Vector(
             {
-                "reading ease": counts.indices()["Flesch reading ease"],
+                "reading ease": counts.indices()["Flesch reading ease"] if is_english else np.nan,
                 "words a sentence": counts.words / counts.sentences,
                 "share of speech": book.share_of_speech,
                 "different words in 1,000": _types_per_window(book),

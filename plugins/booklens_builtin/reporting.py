@@ -45,7 +45,7 @@ _ASPECTS = [
 _MEASURES = [
     Measure(
         "Readability",
-        "Flesch's reading ease: short words and short sentences score high.",
+        "Flesch's reading ease, for English: short words and short sentences score high.",
         "prose",
         "reading ease",
         "{:.0f}",
@@ -97,6 +97,8 @@ def _valences() -> dict[str, float]:
 
 
 def _mood(book: booklens.Book) -> dict[str, Any]:
+    if book.language != "en":
+        return {}
     words, places = book.tokens.distinct
     valences = np.array([_valences().get(word, 0.0) for word in words])
     return {"mood": valences[places] * 100 / book.tokens.is_word.mean()}

@@ -71,8 +71,9 @@ class SentiWordNet(booklens.Modality):
         " licence CC BY-SA 4.0."
     )
     name = "sentiwordnet"
-    revision = 1
+    revision = 2
     reads = ("text",)
+    languages = ("en",)
     libraries = ("nltk",)
     sentences = booklens.Option(50, "Sentences in a step", least=1)
 
@@ -156,7 +157,9 @@ class _Sentic(booklens.Modality):
     citation = booklens.PAPER_2017 + (
         " Cambria, Li, Xing, Poria and Kwok (CIKM 2020), SenticNet 6."
     )
+    revision = 1
     reads = ("text",)
+    languages = ("en",)
     libraries = ("senticnet",)
 
     def resources(self) -> list[booklens.Resource]:

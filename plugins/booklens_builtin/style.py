@@ -145,12 +145,13 @@ def _sizes(words: booklens.Counts) -> tuple[NDArray[np.int64], NDArray[np.int64]
 
 
 class Readability(booklens.Modality):
-    """Seven readability indices."""
+    """Seven readability indices for English."""
 
     citation = booklens.PAPER_2017
     name = "readability"
-    revision = 1
+    revision = 2
     reads = ("text",)
+    languages = ("en",)
 
     def extract(self, book: booklens.Book) -> booklens.Vector:
         return booklens.Vector(book.shared(TextCounts.of).indices())

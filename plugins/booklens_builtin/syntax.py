@@ -30,8 +30,9 @@ class Clausal(booklens.Modality):
 
     citation = booklens.PAPER_2017
     name = "clausal"
-    revision = 1
+    revision = 2
     reads = ("text",)
+    languages = ("en",)
     libraries = ("spacy",)
     sentences = booklens.Option(200, "Evenly spaced sentences to parse; 0 for all", least=0)
 

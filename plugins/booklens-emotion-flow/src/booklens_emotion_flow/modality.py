@@ -26,7 +26,9 @@ class EmotionFlow(booklens.Modality):
     """NRC's ten categories through the book: their mean and spread by sentence, in 50 chunks."""
 
     name = "emotion-flow"
+    revision = 1
     reads = ("text",)
+    languages = ("en",)
     citation = (
         f"{CITATION} Mohammad and Turney (2013), Crowdsourcing a Word-Emotion Association Lexicon."
     )
@@ -53,5 +55,7 @@ class EmotionFlow(booklens.Modality):
 
 
 def chart_lines(book: booklens.Book) -> dict[str, NDArray[np.float64]]:
+    if not EmotionFlow().holds_for(book):
+        return {}
     tokens, words = book.shared(_emotions, resource_for("")), book.tokens.is_word.mean()
     return {name: tokens[:, EMOTIONS.index(name)] * 1000 / words for name in _CHARTED}
