@@ -1,20 +1,23 @@
 """Feature importance for any method: the counted features that go most with its score."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 
 import numpy as np
 
-from booklens.arrays import Floats
-from booklens.extraction.lazy_books import LazyBooks
-from booklens.extraction.tabulating import feature_names
+from booklens.arrays import Floats, Indices, evenly_spaced
+from booklens.contrasts.comparison import Comparison, standard_ranks
+from booklens.contrasts.confounders import confounders_of
+from booklens.contrasts.features import names_of
+from booklens.extraction.columns import taken
 from booklens.fusion.dataset import Dataset
 from booklens.fusion.pipeline import Pipeline
-from booklens.fusion.solvers.gram import mapped_back
 from booklens.model.statistics import TopFeatures
 from booklens.plugin.encoder import State
 from booklens.plugin.method import Input
 
 _SHOWN = 15
+_MOST_TESTED = 10_000
+_SAMPLE = 200  # books, by which the most widespread features are chosen
 
 
 def top_features(
@@ -23,25 +26,48 @@ def top_features(
     books: Dataset,
     encoded: Mapping[str, Input],
     score: Floats,
-) -> Iterator[TopFeatures]:
-    """The features that covary most with the score, once genre and length are taken out."""
-    longest_first = books.take(np.argsort(books.lengths)[::-1])  # so that few need be read
-    sources = {record.id: record.source for record in longest_first.records}
-    genres = np.equal.outer(books.genres, sorted(set(books.genres)))
-    for name, part in model.encoding.parts.items():
-        if part.kind != "counts" or part.keys is None:
+) -> list[TopFeatures]:
+    """Of each modality of counts, for a model with a single score."""
+    return top_features_by_score(model, fits, books, encoded, {"": score})[""]
+
+
+def top_features_by_score(
+    model: Pipeline,
+    fits: Mapping[str, State],
+    books: Dataset,
+    encoded: Mapping[str, Input],
+    scores: Mapping[str, Floats],
+) -> dict[str, list[TopFeatures]]:
+    """A contrast with each score as the outcome. All of them share one pass over the books."""
+    outcomes = {name: standard_ranks(score) for name, score in scores.items()}
+    units = np.arange(len(books)) if books.clusters is None else books.clusters
+    comparison = Comparison.of(outcomes, confounders_of(books), units)
+    found: dict[str, list[TopFeatures]] = {name: [] for name in scores}
+    for name, recipe in model.recipes.items():
+        part, rows = model.encoding.parts[name], np.flatnonzero(encoded[name].present)
+        if part.kind != "counts" or part.keys is None or not len(rows):
             continue
-        # In rows of length 1 a short book's every feature is large, "the" included.
-        present, rows = encoded[name].present, encoded[name].values
-        sizes = np.asarray((rows != 0).sum(1)).clip(1)
-        known = np.column_stack([genres[present], sizes**-0.5, np.log(sizes)])
-        own = score[present] - known @ np.linalg.lstsq(known, score[present])[0]
-        covariance = mapped_back(rows, own)
-        order = np.argsort(covariance)
-        rising, falling = order[::-1][:_SHOWN], order[:_SHOWN]
-        rising, falling = rising[covariance[rising] > 0], falling[covariance[falling] < 0]
-        recipe, keys = model.recipes[name], part.keys[np.append(rising, falling)]
-        texts = LazyBooks.of_sources(sources, recipe.max_sentences)
-        extract = recipe.extractor(fits.get(name, {}).copy)
-        names = feature_names(keys, longest_first.values[name], texts, extract)
-        yield TopFeatures(name, names[: len(rising)], names[len(rising) :])
+        keys = np.unique(part.keys[_widespread(encoded[name])])
+        chosen = {}
+        for effects in comparison.take(rows).of_counts(taken(books.values[name], rows), keys):
+            chosen[effects.outcome] = [
+                keys[effects.columns[_highest(sign * effects.t)]].tolist() for sign in (1, -1)
+            ]
+        if wanted := [key for sides in chosen.values() for side in sides for key in side]:
+            texts = names_of(np.array(wanted, np.uint64), books, recipe, fits.get(name, {}).copy)
+            text_of = dict(zip(wanted, texts, strict=True))
+            for outcome, sides in chosen.items():
+                for_it, against_it = ([text_of[key] for key in side] for side in sides)
+                found[outcome].append(TopFeatures(name, for_it, against_it))
+    return found
+
+
+def _widespread(encoded: Input) -> Indices:
+    """The columns that the most books have."""
+    rows = encoded.values[evenly_spaced(encoded.values.shape[0], _SAMPLE)]
+    return np.argsort(-np.asarray((rows != 0).sum(0)).ravel(), kind="stable")[:_MOST_TESTED]
+
+
+def _highest(statistics: Floats) -> Indices:
+    order = np.argsort(-statistics, kind="stable")[:_SHOWN]
+    return order[statistics[order] > 0]

@@ -7,6 +7,8 @@ from typing import Any
 
 import numpy as np
 
+from booklens.contrasts.confounders import confounders_of
+from booklens.contrasts.groups import in_words
 from booklens.evaluation.held_out import HeldOut
 from booklens.evaluation.results import result_of, score_rows
 from booklens.evaluation.tables import score_table
@@ -14,10 +16,11 @@ from booklens.files import PAGE_SUFFIXES
 from booklens.fusion.dataset import FEWEST_BOOKS, Dataset
 from booklens.model.model import Model
 from booklens.model.seen_books import SeenBooks
-from booklens.model.top_features import top_features
+from booklens.model.top_features import top_features_by_score
 from booklens.outputs import Draft, Outputs
 from booklens.pages.explanation import findings, plots
-from booklens.pages.explanation.plots import Plot
+from booklens.pages.explanation.associations import associations
+from booklens.pages.plotting import Plot
 from booklens.pages.rendering import write_page
 from booklens.plugin.method import Input, Prediction
 
@@ -91,16 +94,15 @@ def _importance(model: Model, books: Dataset, encoded: Mapping[str, Input]) -> d
     """The features that go with the model's scores, and with the true outcome."""
     scores = model.target.scores(model.predict_inputs(model.encoding.joined(encoded), books.genres))
     largest = sorted(scores, key=Counter(_class_names(books)).__getitem__, reverse=True)
+    shown = {name: scores[name] for name in sorted(largest[:_MOST_CLASSES])}
     is_rated = np.isfinite(books.observed.ratings).mean() > 0.5
     outcome = books.observed.ratings if is_rated else books.observed.labels
+    by_score = top_features_by_score(model, model.corpus_fits, books, encoded, shown)
     return {
-        "top_features": [
-            (name, each)
-            for name in sorted(largest[:_MOST_CLASSES])
-            for each in top_features(model, model.corpus_fits, books, encoded, scores[name])
-        ],
+        "top_features": [(name, each) for name, own in by_score.items() for each in own],
         "classes_left_out": max(len(scores) - _MOST_CLASSES, 0),
-        "associations": findings.associations(books, outcome) if len(scores) == 1 else [],
+        "taken_out": in_words(list(confounders_of(books))),
+        "associations": associations(books, outcome) if len(scores) == 1 else None,
         "associated_with": model.target.number_name if is_rated else f"“{largest[0]}”",
     }
 

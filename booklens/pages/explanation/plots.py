@@ -1,78 +1,28 @@
-"""The plots of the explanation page. Each comes with a description for those who cannot see it."""
+"""The plots of the explanation page."""
 
-import base64
-import io
 import textwrap
-import warnings
-from collections.abc import Callable, Sequence
-from dataclasses import astuple, dataclass
-from functools import wraps
-from typing import Any, ParamSpec
+from collections.abc import Sequence
+from dataclasses import astuple
+from typing import Any
 
 import matplotlib
 import numpy as np
 from matplotlib.figure import Figure
 
 from booklens.arrays import Array
+from booklens.pages.plotting import BLUE, GREY, ORANGE, new_figure, plot, short
 from booklens.scoring.measuring import of_share
 from booklens.targets.target import Target, number_text
 
-Arguments = ParamSpec("Arguments")
-
-_BLUE, _ORANGE, _GREY = "#2b6a9b", "#d2691e", "#8a8f98"
 _PALETTE = [*matplotlib.color_sequences["tab10"], *matplotlib.color_sequences["tab20b"]]
-_STYLE: Any = {
-    "axes.spines.right": False,
-    "axes.spines.top": False,
-    "font.size": 10,
-    "legend.frameon": False,
-    "svg.fonttype": "none",
-    "svg.hashsalt": "booklens",
-    "text.parse_math": False,  # a title with two dollar signs is no formula
-}
 
 
-@dataclass(frozen=True)
-class Plot:
-    name: str
-    description: str
-    svg: bytes
-
-    @property
-    def url(self) -> str:
-        return f"data:image/svg+xml;base64,{base64.b64encode(self.svg).decode()}"
-
-
-def _plot(draw: Callable[Arguments, tuple[Figure, str]]) -> Callable[Arguments, Plot]:
-    @wraps(draw)
-    def drawn(*arguments: Arguments.args, **options: Arguments.kwargs) -> Plot:
-        # The browser sets the text, so a glyph that matplotlib's own font lacks is no fault.
-        with matplotlib.rc_context(_STYLE), warnings.catch_warnings(action="ignore"):
-            figure, description = draw(*arguments, **options)
-            file = io.BytesIO()
-            figure.savefig(
-                file, format="svg", metadata=dict.fromkeys(("Date", "Creator", "Format", "Type"))
-            )
-        return Plot(draw.__name__.replace("_", "-"), description, file.getvalue())
-
-    return drawn
-
-
-def _figure(height: float, width: float = 7.5) -> Figure:
-    return Figure((width, height), layout="constrained")
-
-
-def _short(text: str) -> str:
-    printable = "".join(character for character in text if character.isprintable())
-    return printable if len(printable) <= 38 else f"{printable[:37]}…"
-
-
-@_plot
+@plot
 def attention_by_modality(attention: Array, inputs: Sequence[str]) -> tuple[Figure, str]:
     order, means = np.argsort(attention.mean(0)), attention.mean(0)
-    figure = _figure(0.9 + 0.32 * len(inputs))
+    figure = new_figure(0.9 + 0.32 * len(inputs))
     axes = figure.subplots()
-    axes.barh([inputs[at] for at in order], means[order], color=_BLUE, height=0.6)
+    axes.barh([inputs[at] for at in order], means[order], color=BLUE, height=0.6)
     axes.hlines(
         range(len(inputs)), *np.percentile(attention[:, order], [10, 90], axis=0), color="black"
     )
@@ -82,16 +32,16 @@ def attention_by_modality(attention: Array, inputs: Sequence[str]) -> tuple[Figu
     )
 
 
-@_plot
+@plot
 def attention_by_genre(
     attention: Array, inputs: Sequence[str], genres: Sequence[str]
 ) -> tuple[Figure, str]:
     names = sorted(set(genres))
     table = np.array([attention[np.array(genres) == name].mean(0) for name in names])
-    figure = _figure(1.6 + 0.32 * len(inputs))
+    figure = new_figure(1.6 + 0.32 * len(inputs))
     axes = figure.subplots()
     axes.pcolormesh(table.T, cmap="Blues", vmin=0, vmax=table.max() * 1.7, edgecolor="white")
-    labels = [textwrap.fill(_short(name or "none"), 10) for name in names]
+    labels = [textwrap.fill(short(name or "none"), 10) for name in names]
     axes.set_xticks(
         np.arange(len(names)) + 0.5, labels, fontsize=8.5, rotation=90 * (len(names) > 9)
     )
@@ -104,33 +54,33 @@ def attention_by_genre(
     return figure, f"The input with most attention in each genre: {', '.join(leaders)}"
 
 
-@_plot
+@plot
 def attention_by_book(
     attention: Array, inputs: Sequence[str], titles: Sequence[str]
 ) -> tuple[Figure, str]:
     """The books with the least and the most attention on each of the leading inputs."""
     leading = attention[:, np.argsort(-attention.mean(0))[:4]]
     rows = list(dict.fromkeys([*leading.argmax(0), *leading.argmin(0)]))
-    figure = _figure(max(1.2 + 0.34 * len(rows), 0.22 * len(inputs)))
+    figure = new_figure(max(1.2 + 0.34 * len(rows), 0.22 * len(inputs)))
     axes = figure.subplots()
     for at, name in enumerate(inputs):
         left, colour = attention[rows, :at].sum(1), _PALETTE[at % len(_PALETTE)]
         axes.barh(range(len(rows)), attention[rows, at], 0.6, left, label=name, color=colour)
-    axes.set_yticks(range(len(rows)), [_short(titles[row]) for row in rows])
+    axes.set_yticks(range(len(rows)), [short(titles[row]) for row in rows])
     axes.set_xlabel("attention")
     figure.legend(loc="outside right upper", fontsize=8.5)
     leaders = (f"{titles[row]}: {inputs[attention[row].argmax()]}" for row in rows)
     return figure, f"The input with most attention for single books. {'; '.join(leaders)}"
 
 
-@_plot
+@plot
 def map_of_books(places: Array, groups: dict[str, Sequence[str]]) -> tuple[Figure, str]:
-    figure = _figure(5.2 if len(groups) > 1 else 5.6)
+    figure = new_figure(5.2 if len(groups) > 1 else 5.6)
     for axes, (title, names) in zip(
         figure.subplots(1, len(groups), squeeze=False)[0], groups.items(), strict=True
     ):
         distinct = sorted(set(names))
-        colours = [_BLUE, _ORANGE] if len(distinct) == 2 else _PALETTE
+        colours = [BLUE, ORANGE] if len(distinct) == 2 else _PALETTE
         for at, name in enumerate(distinct):
             own = places[np.array(names) == name]
             colour = colours[at % len(colours)]
@@ -141,7 +91,7 @@ def map_of_books(places: Array, groups: dict[str, Sequence[str]]) -> tuple[Figur
                 color=colour,
                 alpha=0.8,
                 linewidths=0,
-                label=_short(name or "none"),
+                label=short(name or "none"),
             )
         axes.set_title(title)
         axes.set_axis_off()
@@ -160,7 +110,7 @@ def map_of_books(places: Array, groups: dict[str, Sequence[str]]) -> tuple[Figur
     )
 
 
-@_plot
+@plot
 def calibration(
     probability: Array, happened: Array, outcome: str, clusters: Array | None = None
 ) -> tuple[Figure, str]:
@@ -170,14 +120,14 @@ def calibration(
     )
     said = [probability[g].mean() for g in groups]
     seen, low, high = np.array([astuple(of_share(happened[g], clusters[g])) for g in groups]).T
-    figure = _figure(4, 4.6)
+    figure = new_figure(4, 4.6)
     axes = figure.subplots()
-    axes.plot([0, 1], [0, 1], color=_GREY, linestyle="--", linewidth=1)
-    axes.vlines(said, low, high, color=_BLUE, alpha=0.5)
-    axes.plot(said, seen, "o-", color=_BLUE)
+    axes.plot([0, 1], [0, 1], color=GREY, linestyle="--", linewidth=1)
+    axes.vlines(said, low, high, color=BLUE, alpha=0.5)
+    axes.plot(said, seen, "o-", color=BLUE)
     axes.set(
         xlabel="predicted probability",
-        ylabel=f"share {_short(outcome)}",
+        ylabel=f"share {short(outcome)}",
         xlim=(0, 1),
         ylim=(0, 1.02),
     )
@@ -185,7 +135,7 @@ def calibration(
     return figure, f"Predicted against observed shares: {', '.join(pairs)}"
 
 
-@_plot
+@plot
 def predicted_against_true(predicted: Any, true: Array, target: Target) -> tuple[Figure, str]:
     """On the scale of the scores. Outliers are drawn at the edge, or they would crowd the rest."""
     x, y = target.scaled(predicted), target.scaled(true)
@@ -193,13 +143,13 @@ def predicted_against_true(predicted: Any, true: Array, target: Target) -> tuple
     ends = np.clip([y.min(), y.max()], low - (high - low) / 2, high + (high - low) / 2)
     low, high = min(ends[0], x.min()), max(ends[1], x.max())
     is_far = (y < low) | (y > high)
-    figure = _figure(4.4, 4.8)
+    figure = new_figure(4.4, 4.8)
     axes = figure.subplots()
-    axes.plot([low, high], [low, high], color=_GREY, linestyle="--", linewidth=1)
-    axes.scatter(x[~is_far], y[~is_far], s=12, color=_BLUE, alpha=0.7, linewidths=0)
+    axes.plot([low, high], [low, high], color=GREY, linestyle="--", linewidth=1)
+    axes.scatter(x[~is_far], y[~is_far], s=12, color=BLUE, alpha=0.7, linewidths=0)
     if is_far.any():
         axes.scatter(
-            x[is_far], y[is_far].clip(low, high), 16, _ORANGE, marker="x", label="beyond the edge"
+            x[is_far], y[is_far].clip(low, high), 16, ORANGE, marker="x", label="beyond the edge"
         )
         figure.legend(loc="outside upper right", fontsize=8.5)
     if not np.array_equal(y, true):  # a log scale
@@ -208,7 +158,7 @@ def predicted_against_true(predicted: Any, true: Array, target: Target) -> tuple
         ticks = ticks[(target.scaled(ticks) >= low) & (target.scaled(ticks) <= high)]
         for axis in (axes.xaxis, axes.yaxis):
             axis.set_ticks(target.scaled(ticks), [f"{tick:,.12g}" for tick in ticks], fontsize=8)
-    name = _short(target.number_name)
+    name = short(target.number_name)
     axes.set(xlabel=f"predicted {name}", ylabel=f"true {name}")
     spans = (
         f"{number_text(each.min())} to {number_text(each.max())}" for each in (predicted, true)

@@ -1,0 +1,86 @@
+"""A modality's values as tables of books by features, without holding many books at once."""
+
+from collections.abc import Callable, Iterator
+from typing import Any
+
+import numpy as np
+from scipy import sparse
+
+from booklens.arrays import Array, Floats, Indices, evenly_spaced
+from booklens.extraction.columns import MOST_BOOKS_AT_ONCE, Column, StoredColumn, taken
+from booklens.extraction.lazy_books import LazyBooks
+from booklens.extraction.recipe import Recipe
+from booklens.extraction.tabulating import feature_names
+from booklens.fusion.dataset import Dataset
+from booklens.fusion.encoders.tfidf import _common_keys
+from booklens.plugin.encoder import State
+from booklens.plugin.features import Counts
+from booklens.text.ngrams import Keys, Vocabulary
+
+LoadFit = Callable[[], State]
+
+_BLOCK_BOOKS = 250
+
+
+def rows_with_counts(column: Column) -> Indices:
+    """The books whose value is counts. A stored column knows that without reading them."""
+    entries = column.entries if isinstance(column, StoredColumn) else column
+    return np.flatnonzero(
+        [e[2] == "counts" if isinstance(e, tuple) else isinstance(e, Counts) for e in entries]
+    )
+
+
+def widespread_keys(column: Column, fewest_books: int, most: int) -> Keys:
+    """The `most` features that the most books have, judged in a large corpus by a sample."""
+    sample: list[Any] = list(taken(column, evenly_spaced(len(column), MOST_BOOKS_AT_ONCE)))
+    keys, books = _common_keys(sample, fewest_books)
+    return keys[np.sort(np.argsort(-books, kind="stable")[:most])]
+
+
+def rates(column: Column, vocabulary: Vocabulary) -> Any:
+    """A CSR array of each feature's share of all that was counted in each book."""
+    places, shares = [], []
+    for counts in column:
+        assert isinstance(counts, Counts)
+        found = vocabulary.positions(counts.keys)
+        places.append(found[found >= 0])
+        shares.append(counts.counts[found >= 0] / counts.counts.sum(dtype=float))
+    ends = np.cumsum([0, *map(len, places)])
+    arrays = np.concatenate(shares), np.concatenate(places), ends
+    return sparse.csr_array(arrays, (len(places), len(vocabulary.keys)))
+
+
+def names_of(keys: Keys, books: Dataset, recipe: Recipe, fit: LoadFit) -> list[str]:
+    """The text of a modality's keys. The longest books come first, so that few need be read."""
+    order = np.argsort(books.lengths)[::-1].tolist()
+    sources = {books.records[row].id: books.records[row].source for row in order}
+    texts = LazyBooks.of_sources(sources, recipe.max_sentences)
+    return feature_names(
+        keys, taken(books.values[recipe.name], order), texts, recipe.extractor(fit)
+    )
+
+
+def blocks_of_whole(groups: Indices) -> Iterator[Indices]:
+    """All the books, a few hundred at a time, and no group of them in two blocks."""
+    order = np.argsort(groups, kind="stable")
+    first_of_group = np.searchsorted(groups[order], groups[order])
+    yield from np.split(order, np.flatnonzero(np.diff(first_of_group // _BLOCK_BOOKS)) + 1)
+
+
+def named_table(column: Column) -> tuple[list[str], Floats]:
+    """Vectors, or sequences' means, with NaN for what a book lacks. An embedding has no names."""
+    places: dict[str, int] = {}
+    layouts: dict[tuple[str, ...], Array] = {}
+    rows = {}
+    for at, value in enumerate(column):
+        if value is None or isinstance(value, Counts):
+            continue
+        if not value.names:
+            return [], np.empty((len(column), 0))
+        if (names := tuple(named := value.to_dict())) not in layouts:
+            layouts[names] = np.array([places.setdefault(name, len(places)) for name in names])
+        rows[at] = layouts[names], np.array(list(named.values()))
+    table = np.full((len(column), len(places)), np.nan)
+    for at, (layout, numbers) in rows.items():
+        table[at, layout] = np.where(np.isfinite(numbers), numbers, np.nan)
+    return list(places), table
