@@ -12,7 +12,7 @@ from .api.plugins import describe_plugin, get_resources, list_plugins
 from .api.predict import predict
 from .api.report import report
 from .api.reproduce import reproduce
-from .api.study import study
+from .api.study import StudyResults, study
 from .compiled import jit
 from .corpus.corpus import Corpus
 from .corpus.word_tables import read_rows
@@ -34,7 +34,7 @@ from .model.verdicts import Verdicts
 from .pages.report.page import Report
 from .plugin.encoder import Encoder, Outcomes, State
 from .plugin.features import Counts, Sequence, Vector
-from .plugin.file_option import FileOption
+from .plugin.file_option import FileOption, FileValue
 from .plugin.hookspecs import hookimpl
 from .plugin.hugging_face import HuggingFaceFile, HuggingFaceModel
 from .plugin.method import Input, Method, Prediction
@@ -80,6 +80,7 @@ __all__ = [
     "Encoder",
     "Extraction",
     "FileOption",
+    "FileValue",
     "Fusion",
     "Gru",
     "Heading",
@@ -113,6 +114,7 @@ __all__ = [
     "SpacyModel",
     "Standardise",
     "State",
+    "StudyResults",
     "Table",
     "Terms",
     "TfIdf",

@@ -11,7 +11,9 @@ from booklens.errors import not_installed
 from booklens.extraction.extractor import Extractor
 from booklens.files import json_digest
 from booklens.plugin.encoder import State
+from booklens.plugin.file_option import FileValue
 from booklens.plugin.modality import Modality
+from booklens.plugin.options import Component
 from booklens.plugin.registry import registry
 from booklens.reading.source import Source
 from booklens.store.store import Store
@@ -32,14 +34,19 @@ class Recipe:
     fit_digest: str | None = None
     fit_suffix: str = ""
 
-    def described(self) -> dict[str, Any]:
-        """As JSON, with all that `rebuilt` needs."""
+    def described(self, with_contents: bool = False) -> dict[str, Any]:
+        """As JSON, with all that `rebuilt` needs. `with_contents`, it needs no user's file."""
+        files = {
+            option: {"digest": file.digest, **({"content": file.content} if with_contents else {})}
+            for option, file in self._files.items()
+        }
         return {
             "modality": self.modality.name,
             "package": registry().modalities.package_of(self.modality.name),
             "version": self.modality.version,
             **({"code": self.modality.code} if self.modality.code else {}),
-            "options": self.modality.options,
+            "options": _settings(self.modality),
+            **({"files": files} if files else {}),
             "max_sentences": self.max_sentences,
             **({"fit_suffix": self.fit_suffix} if self.fit_suffix else {}),
         }
@@ -50,8 +57,16 @@ class Recipe:
             raise not_installed("modality", description["modality"], description["package"])
         modality = registry().modalities[description["modality"]]
         known = {k: v for k, v in description["options"].items() if k in modality.options}
+        for option, saved in description.get("files", {}).items():
+            if option in known:
+                known[option] = FileValue.restored(known[option], saved)
         limit, suffix = description["max_sentences"], description.get("fit_suffix", "")
         return cls(name, modality.configured(known), limit, fit_suffix=suffix)
+
+    @property
+    def _files(self) -> dict[str, FileValue]:
+        options = self.modality.options.items()
+        return {name: value for name, value in options if isinstance(value, FileValue)}
 
     @property
     def reads_text(self) -> bool:
@@ -63,7 +78,8 @@ class Recipe:
         if (fit := self.modality.corpus_fit()) is None:
             return None
         resources = [resource.identity for resource in fit.resources()]
-        settings = [fit.version, fit.options, resources, self.max_sentences, FIRST_TEXT_VERSION]
+        options = _identity(fit)
+        settings = [fit.version, options, resources, self.max_sentences, FIRST_TEXT_VERSION]
         settings += filter(None, [self.modality.code])
         return f"{fit.name}-{json_digest(settings)[:12]}{self.fit_suffix}"
 
@@ -88,7 +104,7 @@ class Recipe:
         modality = self.modality
         resources = [resource.identity for resource in modality.resources()]
         text = [FIRST_TEXT_VERSION, self.max_sentences] if self.reads_text else None
-        own = [modality.name, modality.version, modality.options, *filter(None, [modality.code])]
+        own = [modality.name, modality.version, _identity(modality), *filter(None, [modality.code])]
         return json_digest([*own, resources, self.fit_digest, text])
 
     def applies_to(self, source: Source) -> bool:
@@ -96,4 +112,21 @@ class Recipe:
 
     def fingerprint(self, source: Source) -> str:
         parts = (source.digests[part] for part in self.modality.reads)
-        return json_digest([self._lasting_digest, *parts])
+        # With the paths, a file that has moved is extracted again, and the store learns where to.
+        return json_digest([self._lasting_digest, *parts, *self._files.values()])
+
+
+def _settings(component: Component) -> dict[str, Any]:
+    """Its options, without the late ones that are at their defaults."""
+    declared = component.declared_options()
+    return {
+        name: value
+        for name, value in component.options.items()
+        if not (declared[name].is_late and value == declared[name].default)
+    }
+
+
+def _identity(component: Component) -> dict[str, Any]:
+    """A file counts by what it holds."""
+    settings = _settings(component).items()
+    return {name: each.digest if isinstance(each, FileValue) else each for name, each in settings}

@@ -18,7 +18,10 @@ class Option(Generic[Value]):
     """A setting, declared as a class attribute: `size = Option(100, "Length", least=1)`.
 
     Its type is its default's. `least` and `below` bound a number, and `choices` lists the values
-    allowed. With `is_path` it is made absolute, so that it means the same from any folder.
+    allowed. With `is_path` it is made absolute, so that it means the same from any folder. Give
+    `is_late` to an option that a release adds, if its default does what was done before: features
+    stored without it then stay current. A modality cannot be extracted while a text option that
+    `is_required` is empty, and `--plugins all` passes over it.
     """
 
     def __init__(
@@ -30,10 +33,12 @@ class Option(Generic[Value]):
         below: float = math.inf,
         choices: Sequence[Value] = (),
         is_path: bool = False,
+        is_late: bool = False,
+        is_required: bool = False,
     ) -> None:
         self.default: Value = default
         self.help = help
-        self.is_path = is_path
+        self.is_path, self.is_late, self.is_required = is_path, is_late, is_required
         self.least, self.below = least, below
         self.choices: Sequence[Value] = choices
 
@@ -44,6 +49,10 @@ class Option(Generic[Value]):
     def __get__(self, owner: object, cls: type) -> Self | Value:
         # A non-data descriptor: a value in the instance's `__dict__` takes precedence.
         return self if owner is None else self.default
+
+    def located(self, given: object, folder: Path) -> object:
+        """A value from a file of settings in `folder`, where its relative paths start."""
+        return folder / Path(str(given)).expanduser() if self.is_path and given else given
 
     def parse(self, name: str, given: object) -> Value:
         """Convert a value to this option's type, and validate it. `name` is for errors."""

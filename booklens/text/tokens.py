@@ -1,5 +1,6 @@
 """The tokeniser: words and punctuation marks, as offsets and keys from one compiled pass."""
 
+import copy
 import unicodedata
 from collections.abc import Iterator, Sequence
 from functools import cached_property
@@ -38,6 +39,7 @@ class Tokens(Sequence[str]):
         self.classes = _character_classes(text)
         self.starts, self.ends, self.keys = _scan(code_points(self._lower), self.classes)
         self.is_word: Flags = self.classes[self.starts] >= DIGIT
+        self._is_changed = False
 
     @cached_property
     def codes(self) -> NDArray[np.uint32]:
@@ -54,9 +56,14 @@ class Tokens(Sequence[str]):
     def __getitem__(self, index: int | slice) -> str | list[str]:
         if isinstance(index, slice):
             return self._texts(index)
+        if self._is_changed:
+            return self.distinct[0][self.distinct[1][index]]
         return self._lower[self.starts[index] : self.ends[index]]
 
     def _texts(self, index: slice | Offsets) -> list[str]:
+        if self._is_changed:
+            words, places = self.distinct
+            return [words[place] for place in places[index].tolist()]
         spans = zip(self.starts[index].tolist(), self.ends[index].tolist(), strict=True)
         return [self._lower[start:end] for start, end in spans]
 
@@ -85,6 +92,25 @@ class Tokens(Sequence[str]):
         example = np.empty(len(keys), np.int64)
         example[places] = np.arange(len(self))
         return self._texts(example), places
+
+    def replaced(self, words: Sequence[str], places: NDArray[np.int32]) -> "Tokens":
+        """A copy in which token i reads `words[places[i]]`, and is left out if that place is -1.
+
+        Spans still point into the text, so a changed token can be shown in its context.
+        """
+        kept, new = places >= 0, copy.copy(self)
+        vars(new).pop("is_upper", None)
+        if not kept.all():
+            new.starts, new.ends = self.starts[kept], self.ends[kept]
+            new.is_word, places = self.is_word[kept], places[kept]
+        used = np.flatnonzero(np.bincount(places, minlength=len(words)))
+        keys = keys_of(words)
+        _, first, merged = np.unique(keys[used], return_index=True, return_inverse=True)
+        renumbered = np.zeros(len(words), np.int32)
+        renumbered[used] = merged
+        new.keys, new._is_changed = keys[places], True
+        new.distinct = [words[at] for at in used[first].tolist()], renumbered[places]
+        return new
 
 
 def _class_of(character: str) -> int:

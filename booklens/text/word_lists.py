@@ -1,4 +1,4 @@
-"""The English words that show where a sentence ends, and who is speaking."""
+"""The English words that show where a sentence ends, who is speaking, and what is no name."""
 
 from collections.abc import Sequence
 from functools import cache
@@ -78,6 +78,22 @@ ELISIONS = _words(
     tis twas twere twill twould twasn't tisn't tain't twon't em cause cos til till bout round n
     neath tween twixt gainst mid mongst fore scuse spect member nuff nother e im er ere ave ad
     ow oo appen ello ullo alf ome ouse eard ead eart ope ardly e's e'd e'll ere's
+    """
+)
+
+# These often have a capital and seldom lack one, yet are no names.
+TITLES = _words(
+    """
+    mr mrs ms mx miss messrs dr st sir madam madame mme mlle monsieur mademoiselle lady lord
+    captain capt colonel col major general doctor professor prof aunt uncle father mother mamma
+    mama papa mum mom dad daddy grandma grandpa king queen prince princess chapter
+    """
+)
+INTERJECTIONS = _words(
+    """
+    oh ah aha ha eh hey hi hello hullo hallo huh hm hmm um uh er yes yeah yep nope nay aye ay okay
+    ok well alas lo hush hark pshaw humph gee wow ugh meanwhile besides however nevertheless
+    moreover presently suddenly perhaps maybe anyway thanks please enter exit exeunt tis twas
     """
 )
 

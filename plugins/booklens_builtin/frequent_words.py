@@ -57,7 +57,7 @@ class WordRates(booklens.Encoder):
         return np.sqrt(rates[:, :-1]) if self.root else rates[:, :-1].copy()
 
 
-class FrequentWords(booklens.Modality):
+class FrequentWords(booklens.Modality, booklens.WordOptions):
     """How often it uses the commonest words, as in stylometry."""
 
     name = "frequent-words"
@@ -72,9 +72,10 @@ class FrequentWords(booklens.Modality):
         return WordRates()
 
     def extract(self, book: booklens.Book) -> booklens.Counts | None:
-        tokens, counts = book.tokens, book.shared(count_ngrams, (0,))
+        tokens = self.tokens_of(book)
         if not tokens.is_word.any():
             return None
+        counts = book.shared(count_ngrams, tokens, (0,))
         if self.marks:
             return counts
         is_word = np.ones(len(counts.keys), bool)

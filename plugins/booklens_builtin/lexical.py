@@ -1,6 +1,7 @@
 """Word and character n-grams."""
 
 from itertools import combinations
+from typing import Any
 
 import booklens
 
@@ -18,11 +19,12 @@ class CharacterNgrams(booklens.Modality):
         return booklens.Counts.of_ngrams(book.running_text, range(self._length))
 
 
-def count_ngrams(book: booklens.Book, *patterns: tuple[int, ...]) -> booklens.Counts:
-    return booklens.Counts.of_ngrams(book.tokens, *patterns)
+def count_ngrams(_: booklens.Book, tokens: Any, *patterns: tuple[int, ...]) -> booklens.Counts:
+    """For `book.shared`, so that modalities with the same tokens count them once."""
+    return booklens.Counts.of_ngrams(tokens, *patterns)
 
 
-class WordNgrams(booklens.Modality):
+class WordNgrams(booklens.Modality, booklens.WordOptions):
     """Runs of tokens, in which up to `skips` tokens in all may be passed over."""
 
     citation = booklens.PAPER_2017
@@ -35,7 +37,7 @@ class WordNgrams(booklens.Modality):
         self._patterns = [(0, *rest) for rest in combinations(range(1, length + skips), length - 1)]
 
     def extract(self, book: booklens.Book) -> booklens.Counts:
-        return book.shared(count_ngrams, *self._patterns)
+        return book.shared(count_ngrams, self.tokens_of(book), *self._patterns)
 
 
 @booklens.hookimpl
