@@ -45,14 +45,20 @@ class _Table:
 
 
 def _tables(caption: str, parts: Parts) -> list[_Table]:
-    """A sentence is a note on the table before it, unless its colon announces the next."""
+    """A sentence is a note on the table before it, unless it announces the next."""
     tables: list[_Table] = []
     for part in parts:
         if not isinstance(part, str):
             rows = [[_one_line(cell) for cell in row] for row in part]
             corner = rows[0][0]
-            if not caption:
-                caption, rows[0][0] = f"{corner[:1].upper()}{corner[1:]}.", ""
+            if corner and not caption:
+                is_name = ":" in corner  # as in "classics: 80 books"
+                caption, rows[0][0] = (
+                    f"{corner if is_name else corner[0].upper() + corner[1:]}.",
+                    "",
+                )
+            elif not caption and tables and tables[-1].notes:
+                caption = tables[-1].notes.pop()
             tables.append(_Table(_one_line(caption), rows))
             caption = ""
         elif part.endswith(":") or not tables:
@@ -143,8 +149,8 @@ def _latex(text: str) -> str:
 
 
 def _latex_letter(letter: str) -> str:
-    base, *accents = unicodedata.normalize("NFD", letter)
-    is_accented = letter < "\u0180" and base.isascii() and "".join(accents) in _ACCENTS
+    parts = unicodedata.normalize("NFD", letter)
+    is_accented = letter < "\u0180" and parts[0].isascii() and parts[1:] in _ACCENTS
     if letter in _LATEX or is_accented or letter in _SET_AS_THEY_ARE:
         return _LATEX.get(letter, letter)
     return rf"\booklensletter{{{letter}}}{{{ord(letter):04X}}}"

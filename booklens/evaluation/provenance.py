@@ -22,13 +22,14 @@ from booklens.fusion.metadata_names import LEVEL, is_metadata
 from booklens.loading.experiment import Experiment
 from booklens.plugin.encoder import Encoder
 from booklens.plugin.features import Counts
+from booklens.plugin.file_option import FileValue
 from booklens.plugin.method import Method
 from booklens.plugin.options import Component
 from booklens.plugin.registry import registry
 
 _NUMERICAL_LIBRARIES = ("numpy", "scipy", "scikit-learn", "numba")
 # The folders of a path that starts at a root, a drive or a home, or that climbs towards one.
-_FOLDERS = re.compile(r"(?:^|(?<=[@=,]))(?:[A-Za-z]:|~[^/\\]*|\.\.)?[/\\](?:[^@]*[/\\])?(?=.)")
+_FOLDERS = re.compile(r"(?<![^@=,'\"( ])(?:[A-Za-z]:|~\w*|\.\.)?[/\\](?=\S)(?:.*[/\\](?=.))?")
 
 
 def provenance(experiment: Experiment, settings: Mapping[str, object]) -> dict[str, Any]:
@@ -121,8 +122,12 @@ def _modality(recipe: Recipe) -> dict[str, Any]:
 def _component(component: Component) -> dict[str, Any]:
     """A file that an option names is known by its name and its content."""
     options, declared = component.options, component.declared_options()
-    paths = {name: Path(value) for name, value in options.items() if declared[name].is_path}
-    files = {name: file_digest(path) for name, path in paths.items() if path.is_file()}
+    files = {}
+    for name, value in options.items():
+        if isinstance(value, FileValue):
+            files[name] = value.digest
+        elif declared[name].is_path and Path(value).is_file():
+            files[name] = file_digest(Path(value))
     extras = {"files": files, "code": component.code}
     return {"version": component.version, "options": options} | {
         key: value for key, value in extras.items() if value
@@ -140,7 +145,7 @@ def _corpus(data: Dataset) -> dict[str, Any]:
         [
             data.digests[at] if data.digests else record.source.digests["text"],
             [record.source.digests[part] for part in sorted(parts)],
-            [values[at], ratings[at], record.genre, data.links.authors[at]],
+            [values[at], ratings[at], record.genre, data.sides[at], data.links.authors[at]],
             [record.split, record.columns.get("fold", ""), *data.links.cells[at : at + 1]],
             [_content(column[at]) for column in metadata],
         ]

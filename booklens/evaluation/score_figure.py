@@ -38,17 +38,17 @@ _STYLE = {
 def draw_scores(path: Path, form: str, results: Results, caption: str, about: str) -> None:
     """`caption` and `about` go into the file's metadata, as a paper sets its own caption."""
     caption = _printable(caption)
-    metadata: dict[str, Any] = {
+    metadata: dict[str, dict[str, Any]] = {
         "svg": {"Title": caption, "Description": about, "Date": None},
         "pdf": {"Title": caption, "Subject": about, "CreationDate": None},
         "png": {"Title": caption, "Description": about},
-    }[form]
+    }
     with (
         matplotlib.style.context(["default", _STYLE]),
         warnings.catch_warnings(record=True) as said,
     ):
         warnings.simplefilter("always")
-        _figure(results).savefig(path, format=form, dpi=300, metadata=metadata)
+        _figure(results).savefig(path, format=form, dpi=300, metadata=metadata[form])
     if form != "svg" and any("missing from font" in str(each.message) for each in said):
         notes.warning("The figure's font lacks some letters of its labels. An .svg keeps them.")
 
@@ -60,7 +60,7 @@ def _figure(results: Results) -> Figure:
     measure = text_to_path.get_text_width_height_descent
     left = 0.2 + max(measure(each, FontProperties(), ismath=False)[0] for each in labels) / 72
     top = height = sum(_ABOVE + _height(section) + _BELOW for section in parts) + 0.2
-    figure = Figure((_WIDTH, height))
+    figure, scales = Figure((_WIDTH, height)), dict[str, Axes]()
     for at, section in enumerate(parts):
         letter = f"({chr(ord('a') + at)}) " if 1 < len(parts) <= 26 else ""
         title = _label(letter + section.title, 80)
@@ -75,6 +75,8 @@ def _figure(results: Results) -> Figure:
             axes = figure.add_axes(
                 (across[0], bottom / height, across[1], _height(section) / height)
             )
+            if is_whole and scales.setdefault(metric, axes) is not axes:
+                axes.sharex(scales[metric])
             draw = _curve if is_curve else _forest
             draw(axes, section, metric, target.title(metric), column == 0)
         top = bottom - _BELOW
