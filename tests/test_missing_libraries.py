@@ -56,7 +56,7 @@ def test_the_listing_says_what_cannot_run(bare):
     assert lacking["vgg"] == ["torch", "torchvision"]
     assert lacking["genre-attention"] == lacking["gru-mt"] == ["torch"]
     assert lacking["genre-kernel"] == lacking["rnn"] == []
-    assert "Cannot run here: sentiwordnet. The package nltk is missing." in str(installed)
+    assert "Cannot run here: sentiwordnet, textstat. The package nltk is missing." in str(installed)
     assert NO_TORCH in str(booklens.describe_plugin("attention"))
     assert "pip install torch torchvision" in str(booklens.describe_plugin("vgg"))
 

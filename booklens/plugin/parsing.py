@@ -1,4 +1,4 @@
-"""spaCy's English model, and the parse that modalities share."""
+"""spaCy's pipelines, and the parse that modalities share."""
 
 from __future__ import annotations
 
@@ -88,24 +88,30 @@ class SpacyModel(Resource):
                 if not self.is_present():  # else another machine, without our lock, fetched it
                     raise
 
-    def parse(self, book: Book, sentences: int = 0) -> list[Doc]:
-        """A parsed Doc for each of an evenly spaced sample of sentences, or for all with 0."""
-        return book.shared(_parse, self, sentences)
+    def parse(
+        self, book: Book, sentences: int = 0, *, entities: bool = True, lemmas: bool = True
+    ) -> list[Doc]:
+        """A parsed Doc for each of an evenly spaced sample of sentences, or for all with 0.
+
+        It is faster without `entities` or `lemmas`. Calls with equal arguments share one parse.
+        """
+        left_out = ("ner",) * (not entities) + ("lemmatizer",) * (not lemmas)
+        return book.shared(_parse, self, sentences, left_out)
 
 
 @cache
-def _pipeline(model: SpacyModel) -> Language:
+def _pipeline(model: SpacyModel, left_out: tuple[str, ...]) -> Language:
     import spacy
 
     model.ensure()
-    return spacy.load(str(model._folder()), exclude=["ner", "lemmatizer"])
+    return spacy.load(str(model._folder()), exclude=left_out)
 
 
-def _parse(book: Book, model: SpacyModel, sample: int) -> list[Doc]:
+def _parse(book: Book, model: SpacyModel, sample: int, left_out: tuple[str, ...]) -> list[Doc]:
     sentences = book.sentences
     if sample:
         sentences = [sentences[at] for at in evenly_spaced(len(sentences), sample)]
-    pipeline = _pipeline(model)
+    pipeline = _pipeline(model, left_out)
     docs = [
         pipeline.make_doc(sentence[start : start + _LONGEST_SENTENCE])
         for sentence in sentences

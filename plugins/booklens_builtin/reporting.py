@@ -18,27 +18,31 @@ _LETTER_RUNS = [
     "typed-ngrams",
     *(f"typed-{each}" for each in CATEGORIES),
 ]
+_WORDS = ["unigram", "frequent-words"]
 _WORD_RUNS = ["bigram", "trigram", "skip-bigram", "skip-trigram"]
 _EMBEDDINGS = ["word2vec", "rnn", "book2vec-dbow", "book2vec-dmm", "book2vec-dmc"]
 _SENTIMENT = ["sentiwordnet", "sentic-concepts", "sentic-scores"]
 
 _ASPECTS = [
-    Aspect("Punctuation", "which marks it uses, and how often", ["unigram"], _MARKS),
+    Aspect("Punctuation", "which marks it uses, and how often", _WORDS, _MARKS),
     Aspect(
         "Small words",
         "I, she, but, upon, would and their like",
-        ["unigram"],
+        _WORDS,
         sorted(booklens.FUNCTION_WORDS),
     ),
-    Aspect("Choice of words", "its subjects and its diction", ["unigram"]),
+    Aspect("Choice of words", "its subjects and its diction", _WORDS),
     Aspect("Phrasing", "which words it puts together", _WORD_RUNS),
     Aspect("Spelling and word forms", "its runs of letters and marks", _LETTER_RUNS),
     Aspect(
-        "Style", "its sentences, speech and range of words", ["prose", "density", "readability"]
+        "Style",
+        "its sentences, speech and range of words",
+        ["prose", "density", "readability", "textstat"],
     ),
-    Aspect("Grammar", "how its clauses are built", ["clausal"]),
+    Aspect("Grammar", "its parts of speech, and how its clauses are built", ["clausal", "pos"]),
     Aspect("Feeling", "the feelings that its words carry", _SENTIMENT),
     Aspect("Themes", "what its words mean, taken together", _EMBEDDINGS),
+    Aspect("Topics", "how much of it is about each of the corpus's topics", ["topics"]),
     Aspect("Cover", "the picture on its cover", ["vgg", "resnet"]),
 ]
 
@@ -118,6 +122,6 @@ _CHARTS = [
 @booklens.hookimpl
 def booklens_report_parts() -> list[booklens.ReportPart]:
     feeling = Aspect(
-        "Words of feeling", "love, fear, joy and their like", ["unigram"], list(_valences())
+        "Words of feeling", "love, fear, joy and their like", _WORDS, list(_valences())
     )
     return [*_ASPECTS, feeling, *_MEASURES, *_CHARTS, booklens.WordCounts("unigram")]

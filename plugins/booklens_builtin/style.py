@@ -54,6 +54,15 @@ class LogStandardise(booklens.Standardise):
         return np.log1p(super().table(values))
 
 
+class RootStandardise(booklens.Standardise):
+    """Standardise the square roots of shares, which evens out their variances."""
+
+    name = "root-standardise"
+
+    def table(self, values: Sequence[Any]) -> Any:
+        return np.sqrt(super().table(values))
+
+
 class Density(booklens.Modality):
     """Writing density: how many words, sentences and marks there are, and how long."""
 

@@ -40,9 +40,8 @@ class Clausal(booklens.Modality):
         return [_MODEL]
 
     def extract(self, book: booklens.Book) -> booklens.Vector:
-        counts = Counter(
-            tag for doc in _MODEL.parse(book, self.sentences) for tag in clause_tags(doc)
-        )
+        docs = _MODEL.parse(book, self.sentences, entities=False, lemmas=False)
+        counts = Counter(tag for doc in docs for tag in clause_tags(doc))
         total = counts.total() or float("nan")
         return booklens.Vector(
             {f"{tag} ({kind})": counts[tag] / total for tag, kind in TAGS.items()}
