@@ -6,7 +6,7 @@ import pytest
 
 import booklens
 from booklens.corpus.synthetic import write_synthetic
-from booklens.errors import StoreError
+from booklens.reading.source import Source
 from helpers import edit_manifest, slow
 
 HOSTILE = "<script>alert(1)</script> $x^$ \x1b"
@@ -64,11 +64,14 @@ def test_any_model_can_be_explained(extracted, tmp_path, arguments, expected):
     assert expected in Page(tmp_path / "page.html").source
 
 
-def test_features_other_than_the_models_are_refused(extracted, tmp_path):
+@pytest.mark.slow
+def test_stored_features_other_than_the_models_are_not_used(extracted, tmp_path, caplog):
     model = booklens.fuse(extracted, "svm-st", "unigram").path
+    booklens.explain(model, extracted, out=tmp_path / "before.html")
     booklens.extract(extracted, "unigram", max_sentences=5, isolate=False)
-    with pytest.raises(StoreError, match="other options"):
-        booklens.explain(model, extracted, out=tmp_path / "page.html")
+    booklens.explain(model, extracted, out=tmp_path / "page.html")
+    assert "extracted in memory" in caplog.text
+    assert Page(tmp_path / "page.html").source == Page(tmp_path / "before.html").source
 
 
 def table_row(page, name):
@@ -106,3 +109,43 @@ def test_on_another_corpus_no_baseline_is_fitted_on_the_books_that_it_scores(ext
     page = Page(tmp_path / "page.html")
     assert "On the 60 books that it was not" in page.source
     assert table_row(page, "author and genre baseline")[2] < 0.7
+
+
+@pytest.mark.slow
+def test_what_only_tells_length_is_no_association_and_metadata_is_one(tmp_path):
+    class Size(booklens.Modality):
+        name = "size"
+
+        def extract(self, book):
+            vivid = book.tokens.among(["blazing", "silver", "wild", "golden", "bitter"]).mean()
+            return booklens.Vector({"words in all": len(book.words), "vividness": vivid})
+
+    def shortened(row):
+        path, rating = tmp_path / row["path"], float(row["rating"])
+        luck = int(row["title"][-1]) / 9
+        text = path.read_text()
+        path.write_text(text[: int(len(text) * (0.3 + 0.5 * luck + 0.2 * (rating > 3.5)))])
+        return {**row, "year": 1900 + round(10 * rating + int(row["title"][5:]) % 11)}
+
+    write_synthetic(tmp_path, books=90)
+    edit_manifest(tmp_path, shortened)
+    booklens.extract(tmp_path, [Size], isolate=False)
+    model = booklens.fuse(tmp_path, plugins="size,@year", final=True).path
+    booklens.explain(model, tmp_path, out=tmp_path / "page.html")
+    source = Page(tmp_path / "page.html").source
+    cells = r'<tr><td>([^<]+)</td><td>[^<]+</td><td class="number">(\S+) \((\S+) to'
+    rows = {name: (float(effect), float(low)) for name, effect, low in re.findall(cells, source)}
+    assert abs(rows["words in all"][0]) < 0.05
+    assert rows["vividness"][1] > 0
+    assert rows["year"][1] > 0
+
+
+@pytest.mark.slow
+def test_the_books_are_read_for_names_once_for_all_classes(extracted, tmp_path, monkeypatch):
+    model = booklens.fuse(extracted, "svm-st", "unigram", target="genre").path
+    opened, open_book = [], Source.open
+    monkeypatch.setattr(Source, "open", lambda self: opened.append(self.path) or open_book(self))
+    booklens.explain(model, extracted, out=tmp_path / "page.html")
+    assert 0 < len(opened) == len(set(opened))
+    mystery = Page(tmp_path / "page.html").source.partition("for “mystery”")[2]
+    assert "<code>alibi</code>" in mystery.partition('class="against"')[0]

@@ -28,7 +28,7 @@ class Effects:
     Attributes:
         columns: each feature's place among the keys, or the columns of the table.
         books, authors: how many use a counted feature, or have a value of a named one.
-        mean_in_group, mean_in_rest: with nothing taken out; of counts, as a share of all counts.
+        mean_in_group, mean_in_rest: with nothing taken out; of counts, as rates.
     """
 
     outcome: str
@@ -77,15 +77,16 @@ class Comparison:
     def design(self) -> Design:
         return Design(self.confounders, self.units)
 
-    def of_counts(self, column: Column, keys: Keys) -> list[Effects]:
+    def of_counts(self, column: Column, keys: Keys, lengths: Floats | None = None) -> list[Effects]:
         """Roots of rates are compared, so that a word's spread depends less on its mean.
 
-        Every book must have counts.
+        Every book must have counts. `lengths` are what `lengths_for_rates` gives.
         """
         tally, vocabulary = _Tally(self, len(keys)), Vocabulary(keys)
         with bar("Comparing", len(column)) as advance:
             for rows in blocks_of_whole(self.authors):
-                shares = rates(taken(column, rows), vocabulary)
+                own = None if lengths is None else lengths[rows]
+                shares = rates(taken(column, rows), vocabulary, own)
                 tally.add(rows, shares, shares.sqrt(), shares.sign())
                 advance(len(rows))
         return tally.effects(np.arange(len(keys)))

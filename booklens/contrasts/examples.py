@@ -11,8 +11,10 @@ from booklens.contrasts.features import rates
 from booklens.extraction.columns import taken
 from booklens.extraction.lazy_books import limited
 from booklens.extraction.recipe import Recipe
+from booklens.extraction.word_options import WordOptions
 from booklens.fusion.dataset import Dataset
 from booklens.plugin.features import Counts
+from booklens.plugin.modality import Modality
 from booklens.progress import bar
 from booklens.text.book import Book
 from booklens.text.ngrams import Vocabulary, keys_of, ngram_keys
@@ -68,7 +70,7 @@ def examples_of(
             served = np.flatnonzero(is_open[at])
             for place in served[np.argsort(tries[served], kind="stable")[:most]]:
                 tries[place] += 1
-                if spans := _uses(book, counts, wanted[place]):
+                if spans := _uses(book, recipe.modality, counts, wanted[place]):
                     quoted = _in_context(book.text, *spans[len(spans) // 2])
                     source = record.id, record.source.title, record.source.author
                     found[place].append(Example(*quoted, *source))
@@ -87,7 +89,7 @@ def _heavier_users(shares: Array, authors: Indices) -> Array:
     return np.asarray(heavier if len(set(authors[heavier])) >= _EXAMPLES else uses)
 
 
-def _uses(book: Book, counts: Counts, wanted: Wanted) -> list[tuple[int, int]]:
+def _uses(book: Book, modality: Modality, counts: Counts, wanted: Wanted) -> list[tuple[int, int]]:
     """Where a feature's name stands in the text, provided that this is what was counted."""
     count = counts.counts[np.searchsorted(counts.keys, np.uint64(wanted.key))]
     members = keys_of(wanted.name.split(" "))
@@ -96,12 +98,13 @@ def _uses(book: Book, counts: Counts, wanted: Wanted) -> list[tuple[int, int]]:
     if key != wanted.key and counts.names is None:  # a run of characters
         pattern = r"\s+".join(map(re.escape, wanted.name.split(" ")))
         return [match.span() for match in re.finditer(pattern, book.text, re.IGNORECASE)]
-    firsts = np.flatnonzero(ngram_keys(book.tokens.keys, offsets) == key)
-    # With more uses than were counted, some were masked. A named count may be of a category.
+    tokens = modality.tokens_of(book) if isinstance(modality, WordOptions) else book.tokens
+    firsts = np.flatnonzero(ngram_keys(tokens.keys, offsets) == key)
+    # A skip-gram has more uses than are found here. A named count may be of a whole category.
     if len(firsts) > count or (key != wanted.key and len(firsts) != count):
         return []
-    ends = book.tokens.ends[firsts + offsets[-1]]
-    return list(zip(book.tokens.starts[firsts].tolist(), ends.tolist(), strict=True))
+    ends = tokens.ends[firsts + offsets[-1]]
+    return list(zip(tokens.starts[firsts].tolist(), ends.tolist(), strict=True))
 
 
 def _in_context(text: str, start: int, end: int) -> tuple[str, str, str]:
@@ -112,4 +115,7 @@ def _in_context(text: str, start: int, end: int) -> tuple[str, str, str]:
         before = f"…{before.split(' ', 1)[-1]}"
     if len(after) == _CONTEXT:
         after = f"{after.rsplit(' ', 1)[0]}…"
-    return before, text[start:end].replace("\n\n", " ¶ "), after
+    match = text[start:end].replace("\n\n", " ¶ ")
+    if len(match) > 2 * _CONTEXT:  # an n-gram may close over many words that were dropped
+        match = f"{match[:_CONTEXT]}…{match[-_CONTEXT:]}"
+    return before, match, after

@@ -20,6 +20,8 @@ from booklens.text.ngrams import Keys, Vocabulary
 LoadFit = Callable[[], State]
 
 _BLOCK_BOOKS = 250
+_FEW_BOOKS = 25
+_LEAST_COVERAGE = 0.1  # counts a character. All the words of an English text give about 0.2
 
 
 def rows_with_counts(column: Column) -> Indices:
@@ -37,14 +39,29 @@ def widespread_keys(column: Column, fewest_books: int, most: int) -> Keys:
     return keys[np.sort(np.argsort(-books, kind="stable")[:most])]
 
 
-def rates(column: Column, vocabulary: Vocabulary) -> Any:
-    """A CSR array of each feature's share of all that was counted in each book."""
+def lengths_for_rates(books: Dataset, recipe: Recipe, rows: Indices) -> Floats | None:
+    """These books' lengths, if a modality counts only some of the text, as with a list of words.
+
+    As shares of so small a total, one word's rise would pass for the others' fall.
+    """
+    lengths, few = np.array(books.lengths, float)[rows], evenly_spaced(len(rows), _FEW_BOOKS)
+    sample: list[Any] = list(taken(books.values[recipe.name], rows[few]))
+    are_whole = all((each.counts % 1 == 0).all() for each in sample)  # or they are rates already
+    if not (recipe.reads_text and are_whole and lengths.all()):
+        return None
+    coverage = np.median([each.counts.sum(dtype=float) for each in sample] / lengths[few])
+    return lengths if coverage < _LEAST_COVERAGE else None
+
+
+def rates(column: Column, vocabulary: Vocabulary, lengths: Floats | None = None) -> Any:
+    """A CSR array of counts, each divided by all that was counted in its book, or by `lengths`."""
     places, shares = [], []
-    for counts in column:
+    for at, counts in enumerate(column):
         assert isinstance(counts, Counts)
         found = vocabulary.positions(counts.keys)
         places.append(found[found >= 0])
-        shares.append(counts.counts[found >= 0] / counts.counts.sum(dtype=float))
+        total = counts.counts.sum(dtype=float) if lengths is None else lengths[at]
+        shares.append(counts.counts[found >= 0] / total)
     ends = np.cumsum([0, *map(len, places)])
     arrays = np.concatenate(shares), np.concatenate(places), ends
     return sparse.csr_array(arrays, (len(places), len(vocabulary.keys)))

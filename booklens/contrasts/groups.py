@@ -28,10 +28,9 @@ def unit_for(books: Dataset, asked: str | None) -> str:
         return "books"
     nameless = sum(not keys for keys in books.links.authors)
     if asked != "books" and nameless:
-        which = "No book names" if nameless == len(books) else f"{nameless:,} of the books lack"
         notes.warning(
-            f"{which} an author, so each is taken to have its own, and one author's habit could "
-            "pass for a finding. Name them in a column 'author'."
+            f"No author is named for {counted(nameless, 'book')}. Each counts on its own, so "
+            "the habit of one who wrote many could pass for a finding. See the column 'author'."
         )
     return "books" if nameless == len(books) else asked or "authors"
 
@@ -51,6 +50,8 @@ def comparison_for(books: Dataset, unit: str) -> tuple[Comparison, list[str]]:
             f"A contrast needs at least {FEWEST_UNITS} {unit}, and there are {count}. Books that "
             f"share an author or their text count as one.{remedy}"
         )
+    if len(set(books.observed.values.tolist())) < 2:
+        raise TrainingError(f"All these books have the same {books.target.column}.")
     if is_numeric(books):
         outcomes = {f"higher {books.target}": standard_ranks(books.observed.ratings)}
     elif not (outcomes := _classes(books, units, unit)):
@@ -90,7 +91,7 @@ def _classes(books: Dataset, units: Indices, unit: str) -> dict[str, Floats]:
     if kept and (others := [names[label] for label in largest if label not in kept]):
         notes.warning(
             f"Only the {_MOST_GROUPS} largest groups with at least {_FEWEST_IN_A_GROUP} {unit} are "
-            f"tested. {counted(len(others), 'other')} will be among the rest: {some(others)}."
+            f"tested. The books of {some(others)} count only among the rest."
         )
     return {names[label]: (labels == label).astype(float) for label in kept}
 

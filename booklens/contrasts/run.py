@@ -34,7 +34,7 @@ class ContrastSettings:
                 raise UsageError(f"--{name} must be at least 1, not {number}.")
 
     def select(self, records: list[Record]) -> tuple[list[Record], list[Record]]:
-        """What is chosen from a contrast must not have seen the books that are marked to judge it."""
+        """Features chosen from a contrast must not have seen the books marked to judge them."""
         kept = [record for record in records if self.all_books or record.split != "test"]
         if not kept:
             raise UsageError("Every labelled book is a test book. --all-books takes them in.")

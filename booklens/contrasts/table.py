@@ -11,6 +11,7 @@ from booklens.contrasts.comparison import FEWEST_UNITS, Comparison, Effects, in_
 from booklens.contrasts.examples import Wanted, examples_of
 from booklens.contrasts.features import (
     LoadFit,
+    lengths_for_rates,
     named_table,
     names_of,
     rows_with_counts,
@@ -22,6 +23,8 @@ from booklens.fusion.dataset import Dataset
 from booklens.progress import bar, notes
 
 RATE_OF = 10_000  # counts are given as so many in this
+
+_FIGURES = "effect", "p", "books", "authors", "mean_in_group", "mean_in_rest"
 
 
 def tested(
@@ -64,12 +67,14 @@ def _rows(
         names, table = named_table(column)
         yield from frames_of(name, comparison.of_table(table), names)
         return
-    column = taken(column, rows)
+    column, recipe = taken(column, rows), books.recipes[name]
+    if (lengths := lengths_for_rates(books, recipe, rows)) is not None:
+        notes.warning(f"{name} counts little of each text, so its rates are by the character.")
     keys = widespread_keys(column, FEWEST_UNITS, top)
-    if len(keys) and (effects := comparison.take(rows).of_counts(column, keys)):
+    if len(keys) and (effects := comparison.take(rows).of_counts(column, keys, lengths)):
         kept, texts = effects[0].columns, np.full(len(keys), "", object)
         with bar(f"Naming the features of {name}"):
-            texts[kept] = names_of(keys[kept], books, books.recipes[name], fits[name])
+            texts[kept] = names_of(keys[kept], books, recipe, fits[name])
         for frame in frames_of(name, effects, texts.tolist()):
             frame[["mean_in_group", "mean_in_rest"]] *= RATE_OF
             yield frame.assign(is_counted=True, key=keys[kept])
@@ -78,28 +83,11 @@ def _rows(
 def frames_of(name: str, found: Iterable[Effects], names: Sequence[str]) -> Iterator[pd.DataFrame]:
     """Rows for one input's effects. `names` are those of all its columns."""
     for each in (each for each in found if len(each.columns)):
-        yield pd.DataFrame(
-            {
-                "group": each.outcome,
-                "modality": name,
-                "feature": [names[column] for column in each.columns.tolist()],
-                "low": each.effect - each.margin,
-                "high": each.effect + each.margin,
-                **{
-                    field: getattr(each, field)
-                    for field in (
-                        "effect",
-                        "p",
-                        "books",
-                        "authors",
-                        "mean_in_group",
-                        "mean_in_rest",
-                    )
-                },
-                "is_counted": False,
-                "key": np.uint64(0),
-            }
-        )
+        features = [names[column] for column in each.columns.tolist()]
+        about = {"group": each.outcome, "modality": name, "feature": features}
+        ends = {"low": each.effect - each.margin, "high": each.effect + each.margin}
+        figures = {figure: getattr(each, figure) for figure in _FIGURES}
+        yield pd.DataFrame(about | figures | ends | {"is_counted": False, "key": np.uint64(0)})
 
 
 def _examples(table: pd.DataFrame, books: Dataset, comparison: Comparison) -> Any:

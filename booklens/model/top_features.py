@@ -7,7 +7,7 @@ import numpy as np
 from booklens.arrays import Floats, Indices, evenly_spaced
 from booklens.contrasts.comparison import Comparison, standard_ranks
 from booklens.contrasts.confounders import confounders_of
-from booklens.contrasts.features import names_of
+from booklens.contrasts.features import lengths_for_rates, names_of
 from booklens.extraction.columns import taken
 from booklens.fusion.dataset import Dataset
 from booklens.fusion.pipeline import Pipeline
@@ -48,8 +48,9 @@ def top_features_by_score(
         if part.kind != "counts" or part.keys is None or not len(rows):
             continue
         keys = np.unique(part.keys[_widespread(encoded[name])])
+        column, lengths = taken(books.values[name], rows), lengths_for_rates(books, recipe, rows)
         chosen = {}
-        for effects in comparison.take(rows).of_counts(taken(books.values[name], rows), keys):
+        for effects in comparison.take(rows).of_counts(column, keys, lengths):
             chosen[effects.outcome] = [
                 keys[effects.columns[_highest(sign * effects.t)]].tolist() for sign in (1, -1)
             ]

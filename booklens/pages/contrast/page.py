@@ -36,11 +36,12 @@ def write_contrast(path: Path, contrast: Contrast) -> None:
 
 def _section(group: Group, rows: pd.DataFrame) -> dict[str, Any]:
     words, named = rows[rows["is_counted"] & rows["is_leading"]], rows[~rows["is_counted"]]
+    by_modality = words.groupby("modality", sort=False)
     return {
         "group": group,
         "findings": int((rows["q"] < LEVEL).sum()),
         "plot": strongest(group, rows) if rows["effect"].any() else None,
-        "words": [(name, own.to_dict("records")) for name, own in words.groupby("modality")],
+        "words": [(name, own.to_dict("records")) for name, own in by_modality],
         "named": named.head(_MOST_NAMED).to_dict("records"),
         "named_left_out": max(len(named) - _MOST_NAMED, 0),
     }
@@ -61,7 +62,7 @@ def strongest(group: Group, rows: pd.DataFrame) -> tuple[Figure, str]:
         axes.plot(row["effect"], at, "o", color=colour, markerfacecolor=fill)
     names = [result.visible(row["feature"]) for row in shown]
     labels = [
-        f"{name} ({row['modality']})" if names.count(name) > 1 else name
+        f"{name} ({row['modality']})" if names.count(name) > 1 or not row["is_counted"] else name
         for name, row in zip(names, shown, strict=True)
     ]
     axes.set_yticks(range(len(shown)), list(map(short, labels)))

@@ -35,6 +35,7 @@ def associations(books: Dataset, outcome: Array) -> Associations | None:
     comparison = Comparison.of({"": compared}, confounders_of(books), books.clusters)
     dense = (name for name, column in books.values.items() if not len(rows_with_counts(column)))
     tables = {name: named_table(books.values[name]) for name in dense}
+    tables = {name: each for name, each in tables.items() if not _is_embedding(each[0])}
     parts = [
         frame
         for name, (features, table) in tables.items()
@@ -52,6 +53,11 @@ def associations(books: Dataset, outcome: Array) -> Associations | None:
         rows.append([row["feature"], row["modality"], *figures])
         by_chance = max(by_chance, shuffled)
     return Associations(rows, len(tests), is_of_number, by_chance)
+
+
+def _is_embedding(names: list[str]) -> bool:
+    """Its many numbered dimensions would crowd out the features that mean something."""
+    return len(names) > _SHOWN and len({name.rstrip("0123456789") for name in names}) == 1
 
 
 def _information(comparison: Comparison, feature: Floats, outcome: Array) -> Floats:
