@@ -101,7 +101,9 @@ def test_in_liwc_the_closest_entry_wins_and_in_lists_each_category_counts_alone(
 
 
 @given(
-    st.lists(st.from_regex(r"\*?[ab]{1,2}(\*[ab]?)?", fullmatch=True), min_size=1, max_size=4),
+    st.lists(
+        st.text("ab*", max_size=4).filter(lambda term: term.strip("*")), min_size=1, max_size=4
+    ),
     st.lists(st.text("ab", min_size=1, max_size=4), min_size=1, max_size=30),
 )
 def test_the_rate_is_that_of_scikit_learn_and_fnmatch(tmp_path_factory, terms, words):
@@ -157,6 +159,7 @@ def write_lists(folder):
     return lists
 
 
+@pytest.mark.slow
 def test_two_lexicons_in_a_model_that_outlives_their_files(tmp_path):
     write_synthetic(corpus := tmp_path / "corpus", books=20)
     lists = write_lists(corpus)

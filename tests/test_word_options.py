@@ -112,6 +112,13 @@ def test_a_missing_file_is_not_taken_for_a_word(given):
         modality(drop=given)
 
 
+@pytest.mark.parametrize("content", ["", "# none yet\n", "word " * 20])
+def test_a_file_that_is_no_list_is_refused(tmp_path, content):
+    (tmp_path / "a.txt").write_text(content)
+    with pytest.raises(booklens.ReadError, match="one on each line"):
+        modality(keep=tmp_path / "a.txt")
+
+
 def test_at_their_defaults_the_options_leave_the_fingerprint_as_it_was():
     class Earlier(booklens.Modality):
         name, reads = "unigram", WordNgrams.reads
@@ -145,3 +152,10 @@ def test_a_lists_file_from_the_store_to_a_saved_model(tmp_path):
     assert before.probability == after.probability
     with pytest.raises(booklens.BooklensError, match=r"stop\.txt, which is gone"):
         booklens.fuse(corpus, plugins="unigram")
+
+
+def test_german_nouns_are_not_masked_and_french_is_not_respelt():
+    german = "Der alte Mann ging mit seinem Hund durch die Stadt, und sie war noch ganz still. " * 9
+    french = "Le centre de la ville est calme, et nous allons au théâtre avec les enfants. " * 9
+    assert "<name>" not in read(german, mask_names=True)
+    assert "center" not in read(french, unify_spelling=True)

@@ -17,6 +17,7 @@ _HEADERS = frozenset(
 )
 _COMMENT = re.compile(r"#( |#|$)|sep=.$")
 _ROWS_ABOVE_HEADER = 5
+_LONGEST_PHRASE = 12
 _TABLES = (".csv", ".tsv", ".xlsx")
 
 
@@ -75,6 +76,8 @@ def read_words(path: Path) -> list[str]:
                 break
     if not any(words):
         raise ReadError(f"{path} has no words. Write one on each line.")
+    if long := next((word for word in words if word.count(" ") >= _LONGEST_PHRASE), ""):
+        raise ReadError(f"{path} has {long[:40]!r}... as one entry. Write one on each line.")
     return sorted({word.lower() for word in words if word})
 
 

@@ -19,6 +19,7 @@ from booklens.text.spelling import americanised
 from booklens.text.terms import Terms
 from booklens.text.tokens import Tokens
 
+_CAPITALISED_NOUNS = ("de", "lb")
 _LIKE_A_PATH = re.compile(r"^[^,]*\w[/\\]|^[.~]*[/\\]\w|\w\.(txt|csv|tsv|xlsx?|docx?|dic)$", re.I)
 
 
@@ -75,7 +76,10 @@ class WordOptions(Component):
     drop = _WordsOption("Not these words: a file, or words with commas")
 
     def tokens_of(self, book: Book) -> Tokens:
-        """The book's tokens with names masked, then spelling unified, then the lists applied."""
+        """The book's tokens with names masked, then spelling unified, then the lists applied.
+
+        Only English is respelt. German is not masked, since all its nouns would be.
+        """
         if not (self.mask_names or self.unify_spelling or self.keep or self.drop):
             return book.tokens
         lists = (_entries(each) if each else None for each in (self.keep, self.drop))
@@ -92,6 +96,8 @@ _terms = lru_cache(16)(Terms)
 def _changed(
     book: Book, mask: bool, unify: bool, keep: tuple[str, ...] | None, drop: tuple[str, ...] | None
 ) -> Tokens:
+    mask = mask and book.language not in _CAPITALISED_NOUNS
+    unify = unify and book.language == "en"
     tokens = book.shared(_masked) if mask else book.tokens
     if unify:
         words, places = tokens.distinct
@@ -100,8 +106,7 @@ def _changed(
         is_kept = _terms(keep, unify).cover(tokens) if keep else np.ones(len(tokens), bool)
         if drop:
             is_kept &= ~_terms(drop, unify).cover(tokens)
-        words, places = tokens.distinct
-        tokens = tokens.replaced(words, np.where(is_kept, places, -1))
+        tokens = tokens.where(is_kept)
     return tokens
 
 

@@ -28,7 +28,7 @@ def code_points(text: str) -> NDArray[np.uint32]:
 def keys_of(strings: Iterable[str]) -> Keys:
     """Each string's 64-bit hash, which is also its key as a character n-gram or as a token."""
     strings = list(strings)
-    lengths = np.array([len(string) for string in strings], np.int64)
+    lengths = np.fromiter(map(len, strings), np.int64, len(strings))
     ends = np.cumsum(lengths)
     return _span_keys(code_points("".join(strings)), ends - lengths, ends)
 

@@ -3,12 +3,14 @@
 import re
 from collections.abc import Iterable, Sequence
 from itertools import chain
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 from booklens.compiled import compiled
 from booklens.text.cleaning import Cleaned
+from booklens.text.ngrams import Vocabulary, count_keys
 from booklens.text.proper_names import MASK
 from booklens.text.spelling import spellings_of
 from booklens.text.tokens import Offsets, Tokens
@@ -55,7 +57,7 @@ class Terms:
             if phrase:
                 beginning[phrase[0]].append(rank)
         self._phrases, self._beginning = _ragged(ranked), _ragged(beginning)
-        self._any_spelling, self._seen = any_spelling, dict[str, tuple[int, ...]]()
+        self._any_spelling, self._seen = any_spelling, dict[int, tuple[int, ...]]()
         self.lengths: Offsets = np.array(list(map(len, phrases)), np.int64)
 
     def find(self, tokens: Tokens) -> tuple[Offsets, Offsets]:
@@ -64,21 +66,27 @@ class Terms:
         They are in the book's order. At one place a longer phrase comes first, then a word
         without a wildcard, then a longer stem.
         """
-        words, places = tokens.distinct
+        distinct, _ = count_keys(tokens.keys)
+        places = Vocabulary(distinct).positions(tokens.keys)
         if len(self._seen) > _MOST_REMEMBERED:
             self._seen = {}
-        seen = self._seen
-        seen.update((word, self._matching(word)) for word in words if word not in seen)
-        matching = _ragged([seen[word] for word in words])
+        # Most of a book's words were in earlier books, and need no string.
+        seen, keys, example = self._seen, distinct.tolist(), np.empty(len(distinct), np.int64)
+        example[places] = np.arange(len(tokens))
+        known: list[Any] = list(map(seen.get, keys))
+        for at in [at for at, each in enumerate(known) if each is None]:
+            known[at] = seen[keys[at]] = self._matching(tokens[int(example[at])])
+        matching = _ragged(known)
         found = np.sort(_matches(places, matching, self._beginning, self._phrases), kind="stable")
         return found >> 32, self._order[found & 0xFFFFFFFF]
 
     def cover(self, tokens: Tokens) -> NDArray[np.bool_]:
         """For each token, whether it is part of a match."""
         starts, terms = self.find(tokens)
-        opened = np.bincount(starts, minlength=len(tokens) + 1)
-        closed = np.bincount(starts + self.lengths[terms], minlength=len(tokens) + 1)
-        return np.cumsum(opened - closed)[:-1] > 0
+        lengths, covered = self.lengths[terms], np.zeros(len(tokens), bool)
+        for step in range(lengths.max(initial=0)):
+            covered[starts[lengths > step] + step] = True
+        return covered
 
     def _matching(self, word: str) -> tuple[int, ...]:
         found = set()

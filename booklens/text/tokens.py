@@ -39,7 +39,7 @@ class Tokens(Sequence[str]):
         self.classes = _character_classes(text)
         self.starts, self.ends, self.keys = _scan(code_points(self._lower), self.classes)
         self.is_word: Flags = self.classes[self.starts] >= DIGIT
-        self._is_changed = False
+        self._read_as: tuple[Sequence[str], NDArray[np.int32]] | None = None
 
     @cached_property
     def codes(self) -> NDArray[np.uint32]:
@@ -56,13 +56,13 @@ class Tokens(Sequence[str]):
     def __getitem__(self, index: int | slice) -> str | list[str]:
         if isinstance(index, slice):
             return self._texts(index)
-        if self._is_changed:
-            return self.distinct[0][self.distinct[1][index]]
+        if self._read_as:
+            return self._read_as[0][int(self._read_as[1][index])]
         return self._lower[self.starts[index] : self.ends[index]]
 
     def _texts(self, index: slice | Offsets) -> list[str]:
-        if self._is_changed:
-            words, places = self.distinct
+        if self._read_as:
+            words, places = self._read_as
             return [words[place] for place in places[index].tolist()]
         spans = zip(self.starts[index].tolist(), self.ends[index].tolist(), strict=True)
         return [self._lower[start:end] for start, end in spans]
@@ -94,22 +94,20 @@ class Tokens(Sequence[str]):
         return self._texts(example), places
 
     def replaced(self, words: Sequence[str], places: NDArray[np.int32]) -> "Tokens":
-        """A copy in which token i reads `words[places[i]]`, and is left out if that place is -1.
+        """A copy in which token i reads `words[places[i]]`. Its spans still point into the text."""
+        new = copy.copy(self)
+        vars(new).pop("distinct", None)
+        new.keys, new._read_as = keys_of(words).take(places), (words, places)
+        return new
 
-        Spans still point into the text, so a changed token can be shown in its context.
-        """
-        kept, new = places >= 0, copy.copy(self)
-        vars(new).pop("is_upper", None)
-        if not kept.all():
-            new.starts, new.ends = self.starts[kept], self.ends[kept]
-            new.is_word, places = self.is_word[kept], places[kept]
-        used = np.flatnonzero(np.bincount(places, minlength=len(words)))
-        keys = keys_of(words)
-        _, first, merged = np.unique(keys[used], return_index=True, return_inverse=True)
-        renumbered = np.zeros(len(words), np.int32)
-        renumbered[used] = merged
-        new.keys, new._is_changed = keys[places], True
-        new.distinct = [words[at] for at in used[first].tolist()], renumbered[places]
+    def where(self, kept: Flags) -> "Tokens":
+        """The tokens that the boolean mask `kept` selects."""
+        new, at = copy.copy(self), np.flatnonzero(kept)
+        for cached in ("distinct", "is_upper"):
+            vars(new).pop(cached, None)
+        new.starts, new.ends, new.keys = self.starts[at], self.ends[at], self.keys[at]
+        new.is_word = self.is_word[at]
+        new._read_as = self._read_as and (self._read_as[0], self._read_as[1][at])
         return new
 
 
