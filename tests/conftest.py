@@ -3,6 +3,7 @@ import os
 # Two test processes share the cores, and threads that spin would slow both.
 os.environ.setdefault("OMP_NUM_THREADS", "1")
 
+import compileall
 import contextlib
 import gc
 import shutil
@@ -22,6 +23,7 @@ from filelock import FileLock
 from hypothesis import settings
 
 import booklens
+import booklens_builtin
 from booklens.cli import main
 from booklens.corpus.synthetic import write_synthetic
 from booklens.plugin.registry import registry
@@ -36,10 +38,14 @@ def pytest_configure(config):
     if not hasattr(config, "workerinput"):  # the xdist workers inherit the variable
         os.environ["BOOKLENS_TEST_SHARED"] = folder = tempfile.mkdtemp(prefix="booklens-tests-")
         config.add_cleanup(partial(shutil.rmtree, folder))
+        # Under PYTHONDONTWRITEBYTECODE, every process that a test starts would compile them again.
+        for package in (booklens, booklens_builtin):
+            compileall.compile_dir(package.__path__[0], quiet=2)
 
 
 def pytest_collection_finish():
     gc.freeze()  # or every full garbage collection would walk through all the libraries imported
+    gc.set_threshold(20_000)
 
 
 def failing_if_skipped(report):
@@ -112,11 +118,16 @@ def extracted(extracted_once, tmp_path):
     return shutil.copytree(extracted_once, tmp_path / "corpus")
 
 
+@pytest.fixture(scope="session")
+def small_once(tmp_path_factory):
+    write_synthetic(folder := tmp_path_factory.mktemp("twelve"), books=12)
+    return folder
+
+
 @pytest.fixture
-def small(tmp_path):
-    """Twelve synthetic books, with nothing extracted."""
-    write_synthetic(tmp_path / "small", books=12)
-    return tmp_path / "small"
+def small(small_once, tmp_path):
+    """Twelve synthetic books, with nothing extracted; the test's own copy."""
+    return shutil.copytree(small_once, tmp_path / "small", copy_function=shutil.copyfile)
 
 
 @pytest.fixture

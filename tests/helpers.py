@@ -1,5 +1,6 @@
 import csv
 import random
+from hashlib import sha256
 
 import h5py
 import numpy as np
@@ -10,6 +11,7 @@ from booklens.files import write_csv
 from booklens.plugin.registry import registry
 
 QUICK_GRU = {"rnn.encoder.epochs": 2, "rnn.chunk": 8}
+_PARSED = {}
 
 
 def quick(method):
@@ -44,12 +46,22 @@ def edit_manifest(folder, change):
 
 def store_contents(folder):
     """Every dataset's bytes and attributes, read with plain h5py."""
-    contents = {}
-    for path in sorted(folder.glob("*.h5")):
+    return {
+        (path.name, name): (values, dict(attributes))
+        for path in sorted(folder.glob("*.h5"))
+        for name, values, attributes in _datasets(path)
+    }
+
+
+def _datasets(path):
+    """Most files are compared many times and h5py is slow, so equal bytes are parsed once."""
+    if (key := sha256(path.read_bytes()).digest()) not in _PARSED:
         with h5py.File(path) as file:
-            for name, dataset in file.items():
-                contents[path.name, name] = np.asarray(dataset[()]).tobytes(), dict(dataset.attrs)
-    return contents
+            _PARSED[key] = [
+                (name, np.asarray(dataset[()]).tobytes(), dict(dataset.attrs))
+                for name, dataset in file.items()
+            ]
+    return _PARSED[key]
 
 
 def story(words=1500, seed=0, chapters=0):

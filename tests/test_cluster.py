@@ -66,6 +66,7 @@ def cluster(tmp_path_factory):
         yield client.scheduler.address, client, folder / "mark"
 
 
+@pytest.mark.slow
 def test_a_cluster_does_what_one_machine_does(cluster, extracted, small, cli_process, monkeypatch):
     address, client, mark = cluster
     cli_process.install_modality("fatal", FATAL)
@@ -98,6 +99,7 @@ def test_a_cluster_does_what_one_machine_does(cluster, extracted, small, cli_pro
     assert store_contents(small / "booklens-store") == store_contents(cli_process.folder / "local")
 
 
+@pytest.mark.slow
 def test_a_worker_with_another_lexicon_is_named(cluster, small, tmp_path, monkeypatch):
     class Lexical(booklens.Modality):
         name = "lexical"

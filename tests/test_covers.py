@@ -58,6 +58,7 @@ def test_resnet_is_torchvisions_forward_pass(needs, real_data):
     np.testing.assert_allclose(reference.fc(torch.tensor(ours)), logits[0], atol=1e-3)
 
 
+@pytest.mark.slow
 def test_a_corpus_in_which_only_some_books_have_a_cover(needs, real_data, extracted):
     needs("resnet")
     for path in extracted.glob("books/*.png"):

@@ -155,6 +155,7 @@ def test_columns_that_agree_are_kept_and_no_copy_has_seen_the_author():
     np.testing.assert_allclose(rows.values[:, 2], table(filter(None, values))[:, 0], atol=1e-6)
 
 
+@pytest.mark.slow
 def test_of_many_books_those_outside_the_sample_get_an_unseen_authors_rows(monkeypatch):
     monkeypatch.setattr(columns, "MOST_BOOKS_AT_ONCE", 50)
     monkeypatch.setattr(fitting, "_BOOKS_TO_FIT_ON", 45)

@@ -2,6 +2,7 @@
 
 import json
 import os
+import shutil
 import signal
 import subprocess
 import sys
@@ -94,11 +95,23 @@ def still_runs(session):
     return False
 
 
+@pytest.fixture(scope="module")
+def unigram_store(tmp_path_factory):
+    """Gives a corpus's store of unigram alone, to copy."""
+
+    @cache
+    def of(corpus):
+        store = tmp_path_factory.mktemp("unigram") / "store"
+        return booklens.extract(corpus, "unigram", store=store, isolate=False).store.folder
+
+    return of
+
+
 @pytest.mark.parametrize("seed", range(KILLS))
-def test_kill_9_at_a_random_moment(job, seed):
+def test_kill_9_at_a_random_moment(job, unigram_store, seed):
     random = np.random.default_rng(seed)
     if seed % 2:  # adding to files that are already there
-        booklens.extract(job.corpus, "unigram", store=job.store, isolate=False)
+        shutil.copytree(unigram_store(job.corpus), job.store)
     process = job.start_and_wait_for(0)
     if seed % 5 < 4:
         while not list(job.store.glob(".*.draft")) and process.poll() is None:
@@ -131,6 +144,7 @@ def test_no_room_to_write(job, cli_process, size):
     import resource
 
     booklens.extract(job.corpus, "unigram", store=job.store, isolate=False)
+    cli_process.env["PYTHONDONTWRITEBYTECODE"] = "1"  # Python 3.11 would keep a truncated .pyc
     run = cli_process(
         *job.command(),
         status=1,

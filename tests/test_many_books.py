@@ -15,6 +15,7 @@ from booklens.plugin.encoder import Outcomes
 from booklens.plugin.method import Input
 from booklens.store.store import Store
 from booklens.targets.losses import SquaredEpsilonInsensitive, SquaredHinge
+from helpers import slow
 
 
 def problem(seed, books=40):
@@ -90,7 +91,9 @@ def test_spilled_rows_are_the_same_rows(size, seed, is_wide):
     np.testing.assert_array_equal(again.values.toarray(), whole.values.toarray())
 
 
-@pytest.mark.parametrize("method", ["genre-kernel", "genre-attention", "svm-st", "svm-mt"])
+@pytest.mark.parametrize(
+    "method", ["genre-kernel", *map(slow, ["genre-attention", "svm-st", "svm-mt"])]
+)
 def test_many_books_stream_by_themselves_and_score_alike(extracted, monkeypatch, method):
     booklens.extract(extracted, "density", isolate=False)
     arguments = extracted, method, "unigram+bigram,density"

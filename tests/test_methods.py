@@ -147,6 +147,7 @@ class DenseFirstLayer(GenreAttention):
         return False
 
 
+@pytest.mark.slow
 def test_training_in_the_span_agrees_with_a_dense_first_layer():
     random = np.random.default_rng(0)
     labels = np.arange(300) % 2

@@ -16,7 +16,7 @@ import booklens
 from booklens.errors import BooklensError, PluginError
 from booklens.targets.numbers import log_unit_for
 from booklens.targets.regression import RegressionTarget
-from helpers import edit_manifest, made_up_words, write_corpus
+from helpers import edit_manifest, made_up_words, slow, write_corpus
 
 PERIODS = {"adventure": "Early", "mystery": "Middle", "romance": "Late"}
 
@@ -125,7 +125,7 @@ def test_a_scale_keeps_the_order_and_can_be_undone(numbers, unit):
     np.testing.assert_allclose(target.unscaled(target.scaled(numbers)), numbers, 1e-9, 1e-12)
 
 
-@pytest.mark.parametrize("column", ["period", "sales"])
+@pytest.mark.parametrize("column", [slow("period"), "sales"])
 def test_a_saved_model_says_what_fuse_said_and_is_explained(study, cli, tmp_path, column):
     model, scored = tmp_path / "m.booklens", tmp_path / "test.csv"
     arguments = "--plugins", "unigram,bigram", "--out", model, "--predictions", scored

@@ -14,6 +14,7 @@ return booklens.Vector({"share": spoken / len(book.paragraphs), "undefined": flo
 """
 
 
+@pytest.mark.slow
 def test_an_installed_plugin_works_from_extract_to_predict(extracted, cli, cli_process):
     cli_process.install_modality("dialogue", DIALOGUE)
     cli_process("extract", extracted, "--plugins", "dialogue", "--no-workers")

@@ -125,6 +125,7 @@ def test_the_classifier_gives_what_fuse_gives(extracted, books):
     )
 
 
+@pytest.mark.slow
 def test_searches_over_a_pipeline_and_over_the_classifier(books):
     pipeline = make_pipeline(booklens.BookFeatures(), LogisticRegression(C=100))
     grid = {"bookfeatures__plugins": ["density", "unigram,prose"]}

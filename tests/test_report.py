@@ -13,7 +13,7 @@ from booklens.pages.report.contributions import rounded_to_sum
 from booklens.pages.report.formatting import author_name
 from booklens.pages.report.segments import Segments
 from booklens.plugin.registry import registry
-from helpers import story
+from helpers import slow, story
 
 HOSTILE = "<img src=x onerror=alert(1)></title><script>alert(1)</script> & {{ 7*7 }} " + "W" * 90
 GLOOM = "Death and grief. Terror! Murder and pain. They wept in misery. It was horrible. " * 60
@@ -148,8 +148,8 @@ def test_two_drafts(browser, tmp_path):
     ("arguments", "said"),
     [
         ({"method": "svm-mt", "plugins": "bigram", "final": True}, "no record of a test"),
-        ({"method": "genre-attention", "plugins": "unigram+rnn"}, "Themes"),
-        ({"method": "gru-regressor", "plugins": "rnn"}, "expected rating"),
+        slow({"method": "genre-attention", "plugins": "unigram+rnn"}, "Themes"),
+        slow({"method": "gru-regressor", "plugins": "rnn"}, "expected rating"),
         ({"target": "genre", "plugins": "unigram"}, "to be “mystery”"),
         ({"target": "rating", "threshold": 4, "plugins": "unigram"}, "“rating at least 4”"),
     ],

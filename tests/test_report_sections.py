@@ -16,7 +16,7 @@ import booklens
 from booklens.plugin.registry import registry
 from booklens.targets.regression import RegressionTarget
 from booklens.targets.wording import wording_for
-from helpers import edit_manifest, story
+from helpers import edit_manifest, slow, story
 
 OF_LIKING = re.compile(r"\b(liked|rated|rating|success|genres?)\b(?!-kernel)", re.IGNORECASE)
 PERIODS = {"adventure": "<b>early</b>", "mystery": "middle {0}", "romance": "late"}
@@ -80,7 +80,7 @@ def ease_of(corpus, model, is_wanted):
     ("arguments", "said"),
     [
         ({"target": "bestseller"}, "count as “bestseller”"),
-        ({"columns": {"label": "Bestseller"}}, "count as “bestseller”"),
+        slow({"columns": {"label": "Bestseller"}}, "count as “bestseller”"),
         ({"target": "sales", "threshold": 4000}, "have sales of 4000 or more"),
     ],
 )

@@ -46,6 +46,7 @@ def test_it_extracts_what_it_lacks_and_resumes_after_a_kill(extracted, cli, cli_
     assert [row["column"] for row in rows if not row["ours"]] == ["bilinear", "bilinear + genre"]
 
 
+@pytest.mark.slow
 def test_a_cell_is_what_fuse_gives_and_follows_the_labels(extracted):
     for _ in range(2):
         single, _, regression = booklens.reproduce(extracted, only="Word bigram").answers
@@ -59,6 +60,7 @@ def test_a_cell_is_what_fuse_gives_and_follows_the_labels(extracted):
         edit_manifest(extracted, lambda row: {**row, "rating": float(row["rating"]) - 0.2})
 
 
+@pytest.mark.slow
 def test_no_results_are_written_over_a_users_own_files(extracted):
     shutil.copy(extracted / "books.csv", extracted / "sales.csv")
     for name in ("books.csv", "sales.csv"):

@@ -158,6 +158,7 @@ def test_a_label_that_contradicts_its_rating_costs_only_that_rating(extracted):
     assert any("no cut of the ratings" in note for note in result.notes)
 
 
+@pytest.mark.slow
 def test_each_experiment_gets_a_model_file_of_its_own(by_authors):
     paths = [booklens.fuse(by_authors).path]
     assert booklens.fuse(by_authors).path == paths[0]

@@ -8,7 +8,7 @@ from helpers import edit_manifest, quick, read_csv, slow
 
 @pytest.mark.parametrize(
     "method",
-    ["genre-kernel", slow("svm-st"), "svm-mt", "genre-attention", slow("cover-mt"), "gru-mt"],
+    ["genre-kernel", "gru-mt", *map(slow, ["svm-st", "svm-mt", "genre-attention", "cover-mt"])],
 )
 def test_the_genre_as_target(extracted, tmp_path, method):
     options = {"rnn.chunk": 8} if method.startswith("gru") else quick(method)
@@ -40,7 +40,7 @@ def with_outcomes(extracted):
     return extracted
 
 
-@pytest.mark.parametrize(("threshold", "share"), [("median", 0.5), ("top:20%", 0.2)])
+@pytest.mark.parametrize(("threshold", "share"), [slow("median", 0.5), ("top:20%", 0.2)])
 def test_a_threshold_is_worked_out_on_the_training_books(with_outcomes, threshold, share):
     def model():
         return booklens.fuse(
