@@ -9,12 +9,12 @@ from scipy import sparse
 
 from booklens.arrays import Floats, Indices, numbered
 from booklens.corpus.columns import Columns
+from booklens.evaluation.shrinkage import block_scales
 from booklens.fusion.dataset import Dataset
 from booklens.fusion.encoders.metadata import MetadataEncoder, centred_ranks, quadratic
 from booklens.fusion.encoding import present_in
+from booklens.plugin.features import Vector
 from booklens.plugin.method import Prediction
-
-_CONTROL_SCALE = {"vector": 2.0}  # against the regressions' penalty, as for the length
 
 
 class Baselines:
@@ -36,8 +36,8 @@ class Baselines:
         if any(self._authors[: len(train)]):
             name = "author and genre" if has_genres else "author"
             found[name] = target.decoded(_group_means(self._authors, encoded, means))
-        tables = self._columns | {"all together": self._together}
-        return found | {name: self._linear(table) for name, table in tables.items()}
+        found |= {name: self._linear([block]) for name, block in self._columns.items()}
+        return found | {"all together": self._linear(self._blocks)}
 
     def with_text(self, rows: Indices, held_out: Prediction, said: Prediction) -> Prediction:
         """Stacking: "all together" again, with a model's scores as further columns.
@@ -47,7 +47,7 @@ class Baselines:
         """
         from sklearn.linear_model import Ridge
 
-        table, count = self._together, len(self._train)
+        table, count = sparse.hstack(self._blocks, "csr"), len(self._train)
         outcomes = self._target.encoded(self._train.observed)
         own, new = (
             np.column_stack(list(self._target.scores(each).values())) / outcomes.std()
@@ -58,10 +58,10 @@ class Baselines:
         outcomes = (outcomes - outcomes.mean(0))[rows, -own.shape[1] :]
         if np.sum((own - scores[rows]) * outcomes) <= 0:
             # Without signal, held-out scores run against the outcome, and new books' do not.
-            return self._linear(table)
+            return self._linear(self._blocks)
         scores[rows] = own
         columns = np.vstack([scores, new]) - scores.mean(0)
-        return self._linear(sparse.hstack([table, sparse.csr_array(columns)], "csr"))
+        return self._linear([*self._blocks, sparse.csr_array(columns)])
 
     @cached_property
     def _columns(self) -> dict[str, Any]:
@@ -74,13 +74,18 @@ class Baselines:
         }
 
     @cached_property
-    def _together(self) -> Any:
-        blocks = [_one_hot(self._genres), _one_hot(self._authors), *self._columns.values()]
-        return sparse.hstack(blocks, "csr")
+    def _blocks(self) -> list[Any]:
+        """With a slope of each number for each genre, since a model of the text has that too."""
+        genres, columns = _one_hot(self._genres), self._columns
+        numbers = [each for name, each in columns.items() if _is_number(self._train, name)]
+        slopes = [genres * each[:, [0]].toarray() for each in numbers if genres.shape[1] > 1]
+        return [genres, _one_hot(self._authors), *columns.values(), *map(sparse.csr_array, slopes)]
 
-    def _linear(self, table: Any) -> Prediction:
-        count = len(self._train)
-        return self._target.linear_baseline(table[:count], self._train.observed, table[count:])
+    def _linear(self, blocks: Sequence[Any]) -> Prediction:
+        target, observed, count = self._target, self._train.observed, len(self._train)
+        scales = block_scales(blocks, target.encoded(observed))
+        table = sparse.hstack([b * s for b, s in zip(blocks, scales, strict=True)], "csr")
+        return target.linear_baseline(table[:count], observed, table[count:])
 
 
 def control_columns(train: Dataset, test: Dataset) -> dict[str, Any]:
@@ -92,9 +97,14 @@ def control_columns(train: Dataset, test: Dataset) -> dict[str, Any]:
         if known := values[: present[: len(train)].sum()]:
             (encoder := MetadataEncoder(layout="sparse")).fit_transform(known, None, 0)
             spread = sparse.eye_array(len(present), format="csc")[:, np.flatnonzero(present)]
-            block = spread @ encoder.transform(values) * _CONTROL_SCALE.get(encoder.state["as"], 1)
+            block = spread @ encoder.transform(values)
         found[name] = sparse.hstack([block, sparse.csr_array(~present[:, None])], "csr", float)
     return found
+
+
+def _is_number(books: Dataset, name: str) -> bool:
+    first = next(filter(None, books.values.get(f"@{name}", ())), None)
+    return name == "length" or (isinstance(first, Vector) and len(first.values) == 1)
 
 
 def metadata_names(books: Dataset) -> list[str]:

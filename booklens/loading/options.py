@@ -14,6 +14,7 @@ from booklens.corpus.corpus import Corpus
 from booklens.errors import UsageError, some, unknown
 from booklens.fusion.encoding import DEFAULT_ENCODERS
 from booklens.loading.names import Names, inputs_named, modalities_named
+from booklens.loading.required import ready
 from booklens.plugin.encoder import Encoder
 from booklens.plugin.method import Method
 from booklens.plugin.modality import Modality
@@ -40,8 +41,8 @@ class _Setting:
         return ".".join(filter(None, (self.name, self.part, self.option)))
 
     def for_owner(self, owner: Component) -> dict[str, object]:
-        is_path = owner.declared_options()[self.option].is_path and self.value
-        value = self.folder / str(self.value) if self.folder and is_path else self.value
+        option = owner.declared_options()[self.option]
+        value = option.located(self.value, self.folder) if self.folder else self.value
         return {self.option: owner.configured({self.option: value}).options[self.option]}
 
     def unknown(self, owners: Sequence[Component]) -> UsageError:
@@ -154,7 +155,8 @@ def modalities_to_extract(
     if corpus:
         check_can_read(chosen, corpus)
     router.check_names(chosen)
-    return {name: router.route(name, each, encodes=False)[0] for name, each in chosen.items()}
+    routed = {name: router.route(name, each, encodes=False)[0] for name, each in chosen.items()}
+    return ready(routed, plugins)
 
 
 def check_can_read(chosen: Mapping[str, Modality], corpus: Corpus) -> None:

@@ -39,7 +39,7 @@ def is_early_model(path: Path) -> bool:
 def save_model(model: Model, path: Path) -> None:
     modalities = {
         name: {
-            **model.recipes[name].described(),
+            **model.recipes[name].described(with_contents=True),
             "fit_digest": model.recipes[name].fit_digest,
             **_encoding_of(model.encoding.parts[name]),
             "corpus_fit": model.corpus_fits.get(name),

@@ -83,7 +83,9 @@ class Classification(Target):
     def linear_baseline(self, train_rows: Any, train: Observed, rows: Any) -> Prediction:
         from sklearn.linear_model import LogisticRegression
 
-        model = LogisticRegression(max_iter=1000).fit(train_rows, train.labels)
+        # The prior on the log-odds that a ridge penalty of 1 puts on the shares.
+        inverse_penalty = 1 / self.encoded(train).var(0).mean()
+        model = LogisticRegression(C=inverse_penalty, max_iter=1000).fit(train_rows, train.labels)
         shares = np.zeros((rows.shape[0], len(self.class_names)))
         shares[:, model.classes_] = model.predict_proba(rows)
         return self.decoded(shares)

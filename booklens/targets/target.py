@@ -131,7 +131,8 @@ class Target(ABC):
     def constant_baseline(self, train: Observed, books: int) -> Prediction: ...
 
     @abstractmethod
-    def linear_baseline(self, train_rows: Any, train: Observed, rows: Any) -> Prediction: ...
+    def linear_baseline(self, train_rows: Any, train: Observed, rows: Any) -> Prediction:
+        """A linear model, as hard shrunk as by a ridge penalty of 1."""
 
     # Scores. `repeats` is a prediction whose arrays have a first axis of repeats.
 
