@@ -69,7 +69,7 @@ def for_pos(texts: list[str]) -> tuple[Work, Work]:
 
 
 def for_topics(texts: list[str], passages: int) -> tuple[Work, Work]:
-    """Plain gensim has the same settings, and learns from every passage."""
+    """Plain gensim has the same topics, passes and vocabulary size, and learns from every passage."""
     modality, books = Topics(passages=passages), fresh(texts)
 
     def ours() -> None:
@@ -85,7 +85,7 @@ def for_topics(texts: list[str], passages: int) -> tuple[Work, Work]:
         dictionary = Dictionary(cut)
         dictionary.filter_extremes(2, 0.5, modality.vocabulary)
         bags = list(map(dictionary.doc2bow, cut))
-        settings = {"passes": modality.passes, "chunksize": 500, "eval_every": None}
+        settings = {"passes": modality.passes, "eval_every": None}
         LdaModel(bags, modality.topics, dictionary, **settings).inference(bags)
 
     return ours, plain
@@ -93,7 +93,7 @@ def for_topics(texts: list[str], passages: int) -> tuple[Work, Work]:
 
 def main() -> None:
     parser = parser_for(__doc__)
-    parser.add_argument("--books", type=int, default=40, help="for pos, a tenth as many")
+    parser.add_argument("--books", type=int, default=20, help="for pos, a tenth as many")
     arguments = parser.parse_args()
     records = booklens.Corpus(arguments.corpus).records
     texts = [records[at].source.open().text for at in evenly_spaced(len(records), arguments.books)]

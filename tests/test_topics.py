@@ -67,7 +67,7 @@ def test_planted_topics_are_found_and_named_by_their_words(state):
 def test_the_shares_are_plain_gensims(books, state):
     words, passages = Topics(**OPTIONS).corpus_fit().training_passages(books)
     dictionary = gensim.corpora.Dictionary([[word] for word in words])
-    settings = {"chunksize": 7, "passes": 2, "random_state": 0, "eval_every": None}
+    settings = {"chunksize": 13, "passes": 2, "random_state": 0, "eval_every": None}
     plain = gensim.models.LdaModel(passages, 8, dictionary, dtype=np.float64, **settings)
     text = text_about("farm", "court", "farm", seed=99)
     bags = [dictionary.doc2bow(Book(each).words) for each in text.split("\n\n")]

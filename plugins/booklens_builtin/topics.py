@@ -4,6 +4,7 @@ import sys
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from itertools import pairwise
+from math import ceil
 from typing import Any
 
 import numpy as np
@@ -15,9 +16,8 @@ from booklens_builtin.style import RootStandardise
 Passage = list[tuple[int, int]]
 """gensim's bag of words: pairs of a word's index and its count."""
 
-_MOST_PASSAGES_SHARE = 0.5  # a word that is in more of the passages tells no topic from another
-_LEAST_UPDATES = 10  # in each pass; one batch of a small corpus would barely move the topics
-_LARGEST_BATCH = 500
+_FEWEST_BATCHES = 5  # or a small corpus would get one update a pass
+_LARGEST_BATCH = 2_000  # gensim's default
 _WORDS_IN_A_NAME = 5
 _CAPITALISED_NOUNS = ("de", "lb")  # languages in which every noun would pass for a name
 
@@ -26,9 +26,10 @@ class _TopicOptions(booklens.WordOptions):
     topics = booklens.Option(50, "Number of topics", least=2)
     words = booklens.Option(500, "Words in a passage", least=10)
     passages = booklens.Option(10_000, "Passages to learn from, evenly from the books", least=1)
-    passes = booklens.Option(3, "Passes over those passages", least=1)
+    passes = booklens.Option(5, "Passes over those passages", least=1)
     vocabulary = booklens.Option(10_000, "Most words to use", least=2)
     min_books = booklens.Option(2, "Words in fewer books are passed over", least=1)
+    max_share = booklens.Option(0.5, "So are words in more than this share of passages", least=0)
     seed = booklens.Option(0, "Seed of the topics' random start", least=0, below=2**32)
     mask_names = booklens.Option(True, "Leave names out, or each novel's cast becomes a topic")
 
@@ -75,7 +76,8 @@ class TopicModel(_TopicOptions, booklens.CorpusFit):
 
     def fit(self, books: Sequence[booklens.Book]) -> booklens.State:
         words, passages = self.training_passages(books)
-        batch = min(_LARGEST_BATCH, -(-len(passages) // _LEAST_UPDATES))
+        # Equal batches, since gensim gives a short last one the weight of a full one.
+        batch = ceil(len(passages) / max(_FEWEST_BATCHES, ceil(len(passages) / _LARGEST_BATCH)))
         settings = {"passes": self.passes, "chunksize": batch, "random_state": self.seed}
         with _one_thread():
             counts = _lda(self.topics, len(words), corpus=passages, **settings).state.sstats
@@ -87,17 +89,17 @@ class TopicModel(_TopicOptions, booklens.CorpusFit):
         bags: list[Counter[str]] = []
         in_books: Counter[str] = Counter()
         for book in books:
-            own = list(self._sample(book, -(-self.passages // len(books))))
+            own = list(self._sample(book, ceil(self.passages / len(books))))
             in_books.update(set().union(*own))
             bags += own
         in_passages = Counter(word for bag in bags for word in bag)
-        most = max(_MOST_PASSAGES_SHARE * len(bags), self.min_books)
+        most = max(self.max_share * len(bags), self.min_books)
         usable = [w for w, n in in_passages.items() if n <= most and in_books[w] >= self.min_books]
         words = sorted(usable, key=lambda word: (-in_passages[word], word))[: self.vocabulary]
         if not words:
             raise booklens.BooklensError(
                 f"Topics need words that are in {self.min_books} books or more, and in at most "
-                "half of the passages, and there are none. Add books, or lower min_books."
+                f"{self.max_share:.0%} of the passages. Add books, or lower min_books."
             )
         index = {word: at for at, word in enumerate(words)}
         rows = (sorted((index[w], n) for w, n in bag.items() if w in index) for bag in bags)
