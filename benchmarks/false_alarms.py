@@ -32,7 +32,7 @@ WIDTH = 30
 
 @dataclass(frozen=True)
 class Case:
-    """`cause` moves the outcome by one standard deviation of its noise, and the text by `signal`."""
+    """`cause` moves the outcome by as much as its noise does, and the text by `signal`."""
 
     cause: str
     reveals: bool = True

@@ -147,3 +147,12 @@ def test_a_published_protocol_is_kept_with_its_duplicates(two):
     (in_folds,) = booklens.evaluate(a, as_published=True)
     assert (in_folds.n_train, in_folds.folds[0].tolist()) == (40, [at % 3 for at in range(60)])
     assert len(booklens.evaluate(a, all_books=True)[0].books.ids) == 59
+
+
+def test_scores_written_among_the_books_are_no_books(two, cli):
+    for corpus in two:
+        (corpus / "books.csv").unlink()
+    assert len(json.loads(cli("extract", *two, "--plugins", "unigram", "--json").stdout)) == 2
+    (result,) = booklens.evaluate(two, target="corpus", folds=2, out=two[0] / "scores.md")
+    assert result.plugins == ["unigram"]
+    assert len(booklens.Corpus(two[0])) == 60

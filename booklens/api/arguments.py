@@ -1,13 +1,16 @@
 """Arguments that several functions share."""
 
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, TypeAlias
 
 from booklens.corpus.corpus import Corpus
+from booklens.corpus.study import Study
 from booklens.errors import UsageError
 from booklens.extraction.surveys import surveys
 from booklens.loading.pool import Pool
+from booklens.progress import notes
 from booklens.reading.listing import DEFAULT_STORE
 from booklens.store.store import Store
 
@@ -50,4 +53,8 @@ def pool_of(
         raise UsageError("--store goes with one corpus. Pooled corpora each use their own store.")
     first = corpus_and_store(given[0], store, absolute=absolute, group_by=group_by)
     further = given[1:] or first[0].study.corpora
-    return Pool.of(first, *(corpus_and_store(each, None, absolute=absolute) for each in further))
+    others = [corpus_and_store(each, None, absolute=absolute) for each in further]
+    for corpus, _ in others:
+        if replace(corpus.study, columns={}) != Study():
+            notes.warning(f"The first corpus's settings hold, and not those in {corpus.folder}.")
+    return Pool.of(first, *others)

@@ -29,7 +29,7 @@ def evaluate(
         int | None, Option(metavar="R", help="Times to draw the folds anew.")
     ] = None,
     all_books: Annotated[
-        bool | None, Option("--all-books", help="Take the test books in too.")
+        bool | None, Option("--all-books/--no-all-books", help="Take the test books in too.")
     ] = None,
     as_published: Annotated[
         bool | None,
@@ -37,7 +37,7 @@ def evaluate(
     ] = None,
     by_genre: Annotated[bool, Option("--by-genre", help="Show each genre's scores.")] = False,
     per_genre: Annotated[
-        bool | None, Option("--per-genre", help="Train a model for each genre.")
+        bool | None, Option("--per-genre/--no-per-genre", help="Train a model for each genre.")
     ] = None,
     ablate: Annotated[
         bool | None, Option("--ablate/--no-ablate", help="Show what each input adds.")

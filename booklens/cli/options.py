@@ -19,7 +19,7 @@ CorpusPath = Annotated[
 CorpusPaths = Annotated[
     list[Path] | None,
     Argument(
-        metavar="[CORPUS]...",
+        metavar="CORPUS",
         help="A folder of books, or a manifest. Several are pooled.",
         show_default=False,
     ),
@@ -110,7 +110,8 @@ def _training_arguments(
     ] = None,
     options: Settings = None,
     tune: Annotated[
-        bool | None, Option("--tune", help="Search the papers' ranges, on training books only.")
+        bool | None,
+        Option("--tune/--no-tune", help="Search the papers' ranges, on training books only."),
     ] = None,
     seed: Seed = None,
     device: Device = "cpu",

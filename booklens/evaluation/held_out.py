@@ -14,6 +14,7 @@ from booklens.errors import counted, some
 from booklens.evaluation.authorship import Authorship
 from booklens.evaluation.baselines import Baselines, metadata_names
 from booklens.fusion.dataset import Dataset
+from booklens.loading.pool import CORPUS_COLUMN
 from booklens.plugin.method import Prediction
 from booklens.progress import notes
 from booklens.scoring.intervals import Measured
@@ -89,6 +90,8 @@ class HeldOut:
         clusters = None if self.clusters is None else self.clusters[rows]
         observed, folds = self.observed.take(rows), at(self.folds, rows)
         corpora = [self.corpora[row] for row in rows] if self.corpora else ()
+        if len(set(corpora)) == 1:
+            said.pop(CORPUS_COLUMN, None)
         about = observed, self.target, said, None, folds, clusters
         return HeldOut(ids, genres, *about, corpora, self.metadata)
 

@@ -12,9 +12,8 @@ from booklens.loading.experiment import Experiment
 def record_of(experiment: Experiment, settings: Mapping[str, object]) -> dict[str, Any]:
     """By the names of `Result`'s fields. `settings` are those that the experiment does not hold."""
     data = experiment.data
-    shared = {"controls": [name[1:] for name in data.controls], "grouping": vars(data.grouping)}
     return {
-        "provenance": provenance(experiment, {**settings, **shared}),
+        "provenance": provenance(experiment, {**settings, "grouping": vars(data.grouping)}),
         "citations": citations(experiment),
         "agreements": agreements(experiment.pool, data.target),
     }

@@ -16,7 +16,7 @@ from booklens.errors import counted
 from booklens.evaluation.agreement import Agreement
 from booklens.evaluation.held_out import HeldOut, as_one_repeat, at, indexed
 from booklens.evaluation.tables import Difference, Scores, difference_table, finding, score_table
-from booklens.fusion.metadata_names import is_table
+from booklens.fusion.metadata_names import LEVEL, is_table
 from booklens.fusion.pipeline import Pipeline
 from booklens.plugin.method import Prediction
 from booklens.scoring.intervals import Measured
@@ -127,7 +127,7 @@ class Result(Displayed):
         figure = f"{self.books.target.title(metric)} {gain.signed()}"
         if self.with_metadata:
             return f"With the text added to the metadata, {found}: {figure}."
-        return f"No verdict on what text adds. As it is, {found}: {figure}."
+        return f"On its own, {found}: {figure}."
 
     def stacked(self, repeats: Prediction) -> Result:
         """The same, with this prediction from the text and the metadata as its `with_metadata`."""
@@ -207,8 +207,9 @@ class Results(Displayed, list[Result]):
         about = [first.design, counted(len(first.books.ids), "book")]
         if first.folds is not None:
             about.insert(1, counted(len(first.folds), "repeat"))
-        inputs, scored = ", ".join(first.plugins), ", ".join(filter(None, about))
-        return f"{scored}, over {inputs}.\nOutcome: {first.books.target}"
+        inputs = ", ".join(name for name in first.plugins if name != LEVEL)
+        inputs += ", with a level for each corpus" * (LEVEL in first.plugins)
+        return f"{', '.join(filter(None, about))}, over {inputs}.\nOutcome: {first.books.target}"
 
     def shown(self) -> list[TextTable | str]:
         books, target = self[0].books, self[0].books.target
@@ -231,7 +232,7 @@ class Results(Displayed, list[Result]):
         for name, group in groups.items():
             corner = f"{name}: {counted(len(group[0].books.ids), 'book')}"
             parts.append(score_table(target, corner, score_rows(group), metrics))
-            parts += [result.verdict for result in group]
+            parts += [f"{name}: {result.verdict}" for result in group]
         parts += [part for each in self[0].agreements for part in each.shown()]
         return [score_table(target, "", score_rows(self), metrics), *parts]
 

@@ -17,7 +17,7 @@ from booklens.evaluation.held_out import HeldOut, held_out, held_out_in_turn
 from booklens.extraction.advice import ExtractAdvice
 from booklens.extraction.stored import StoredFeatures
 from booklens.fusion.dataset import FEWEST_BOOKS, Dataset
-from booklens.fusion.metadata_names import is_column
+from booklens.fusion.metadata_names import LEVEL, is_column
 from booklens.loading.dataset import load_dataset
 from booklens.loading.pool import Member, Pool
 from booklens.loading.values import BookValues
@@ -46,9 +46,9 @@ def books_for(model: Model, pool: Pool, controls: Sequence[str] = ()) -> Dataset
     about = list(model.recipes), model.recipes, held, [*controls, *own]
     data = load_dataset(pool, records, model.target, *about)
     placed = [(r, each.corpus.folder) for each, books in pool.parts(data.records) for r in books]
-    return replace(
-        data, values={**metadata_for(model, placed), **data.values}, inputs=model.plugins
-    )
+    level = {LEVEL: data.values[LEVEL]} if LEVEL in data.values else {}
+    values = {**data.values, **metadata_for(model, placed), **level}
+    return replace(data, values=values, inputs=model.plugins)
 
 
 def _values_for(model: Model, member: Member, records: Sequence[Record]) -> BookValues:

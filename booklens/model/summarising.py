@@ -69,7 +69,8 @@ def _track_record(result: Result) -> TrackRecord:
     has_gain = bool(result.gain(target.main_metric)[1].low > 0)
     said = [result.prediction, *books.baselines.values()]
     errors = wording_for(target).median_errors(books.ratings, said)
-    return TrackRecord(len(books.ids), known, metric, *scores, has_gain, errors)
+    controls = [name for name in books.metadata if name not in ("genre", "author", "length")]
+    return TrackRecord(len(books.ids), known, metric, *scores, has_gain, errors, controls)
 
 
 def _input_checks(train: Dataset) -> InputChecks:

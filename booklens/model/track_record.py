@@ -17,6 +17,7 @@ class TrackRecord:
         has_gain: whether it is clearly ahead of every baseline, as in `Result.gain`; None if
             the model did not save that.
         median_errors: in a regression, the model's and the least of the baselines'.
+        controls: what the baselines knew beside genre, author and length.
     """
 
     books: int
@@ -27,6 +28,7 @@ class TrackRecord:
     baseline_score: float
     has_gain: bool | None
     median_errors: list[float]
+    controls: list[str]
 
     def as_state(self) -> State:
         """Format 1 names the two scores after their metric."""
@@ -40,4 +42,5 @@ class TrackRecord:
         metric = state.get("metric", "accuracy")
         score, rival = Estimate(**state[metric]), state[f"baseline_{metric}"]
         about = state["books"], state.get("known_authors", 0), metric, score, state["baseline"]
-        return cls(*about, rival, state.get("has_gain"), state.get("median_errors", []))
+        later = state.get("has_gain"), state.get("median_errors", []), state.get("controls", [])
+        return cls(*about, rival, *later)

@@ -33,6 +33,7 @@ _NO_MANUSCRIPTS = frozenset(
     )
     for suffix in kind.split()
 )
+_OF_SCORES = (".md", ".pdf", ".png")  # `evaluate --out` may write these, which books also are
 _TEI_ROOTS = ("TEI", "TEI.2", "teiCorpus")
 
 
@@ -50,6 +51,8 @@ class Listing:
     unread: dict[Path, str] = field(default_factory=dict)
 
     def add(self, path: Path) -> None:
+        if path.suffix.lower() in _OF_SCORES and "scores" in _written_as(path):
+            return
         if is_picture(path):
             self.pictures.append(path)
         elif _READ_ME.fullmatch(path.stem) or is_our_page(path):
@@ -125,13 +128,19 @@ def _xml_root(path: Path) -> str | None:
     return re.split("[}:]", next(tags, "no element"))[-1]
 
 
+def _written_as(path: Path) -> list[str]:
+    """The kinds of output of booklens that it is, if any."""
+    can_be = (path.parent / receipts.NAME).exists() and path.is_file() and os.access(path, os.R_OK)
+    return [each.kind for each in receipts.of(path)] if can_be else []
+
+
 def _unknown(path: Path) -> str | None:
     """A file of no known kind may be a manuscript too."""
     if path.suffix.lower() in _NO_MANUSCRIPTS or _HOUSEKEEPING.fullmatch(path.name):
         return None
     if not os.access(path, os.R_OK) or not path.is_file() or not path.stat().st_size:
         return None
-    if (path.parent / receipts.NAME).exists() and receipts.of(path):
+    if _written_as(path):
         return None
     if not path.suffix:
         return f"{path} has no suffix to tell its format. Give it one, such as .txt."

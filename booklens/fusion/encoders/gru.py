@@ -33,6 +33,11 @@ class Gru(GruOptions, Encoder):
     """The 2017 paper's multitask GRU. A book's row is the mean last state over its chunks."""
 
     name = "gru"
+    citation = (
+        "Cho, van Merriënboer, Gulcehre, Bahdanau, Bougares, Schwenk and Bengio (EMNLP 2014), "
+        "Learning Phrase Representations using RNN Encoder-Decoder for Statistical Machine "
+        "Translation."
+    )
     uses_labels = True
     same_columns = False
     multitask = Option(True, "Learn the genre too")

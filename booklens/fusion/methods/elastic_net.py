@@ -22,7 +22,10 @@ _PENALTIES = np.geomspace(1, 0.002, 10)  # as shares of the least one that leave
 class ElasticNet(Method):
     """Elastic-net regression of the rating on all modalities side by side."""
 
-    citation = PAPER_2017
+    citation = (
+        f"{PAPER_2017} Zou and Hastie (Journal of the Royal Statistical Society B, 2005), "
+        "Regularization and Variable Selection via the Elastic Net."
+    )
     name = "elastic-net"
     targets = ("binary", "regression")
     features = Option(1000, "Solve over this many features, those that would enter first", least=1)

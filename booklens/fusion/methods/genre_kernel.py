@@ -18,6 +18,7 @@ class GenreKernel(ScalableMethod):
     """Kernel regression that learns how much each modality counts, overall and by genre."""
 
     name = "genre-kernel"
+    citation = "Rasmussen and Williams (MIT Press, 2006), Gaussian Processes for Machine Learning."
 
     def _fit(self, inputs: Mapping[str, Input], head: Head, solver: Solver, seed: int) -> None:
         outcomes, rating_head = head.outcomes, head.rating_head()

@@ -22,7 +22,7 @@ _GRID_FOLDS = 3
 class SingleTaskSvm(ScalableMethod):
     """A linear SVM on all modalities side by side."""
 
-    citation = PAPER_2017
+    citation = f"{PAPER_2017} Cortes and Vapnik (Machine Learning, 1995), Support-Vector Networks."
     name = "svm-st"
     multitask = False
 
