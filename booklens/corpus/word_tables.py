@@ -4,8 +4,10 @@ import csv
 import io
 import re
 from collections import Counter
+from contextlib import suppress
 from itertools import takewhile
 from pathlib import Path
+from unicodedata import normalize
 
 from booklens.corpus.workbooks import read_workbook
 from booklens.errors import ReadError
@@ -31,7 +33,7 @@ def read_rows(path: Path) -> dict[int, list[str]]:
         rows = max(read_workbook(path), key=lambda grid: sum(sum(map(bool, row)) for row in grid))
     else:
         rows = _delimited(path)
-    cells = ([" ".join(cell.split()) for cell in row] for row in rows)
+    cells = ([" ".join(normalize("NFKC", cell).split()) for cell in row] for row in rows)
     return {number: row for number, row in enumerate(cells, start=1) if any(row)}
 
 
@@ -47,6 +49,10 @@ def _delimited(path: Path) -> list[list[str]]:
     # A mark alone on its line is an entry. On a tie, a comma is likelier to be a decimal one.
     having = Counter({mark: sum(mark in line[1:] for line in lines) for mark in "\t;,"})
     delimiter, count = having.most_common(1)[0]
+    if count and path.suffix.lower() in _TABLES and '"' not in lines:
+        with suppress(csv.Error):  # a spreadsheet's cell may have several lines
+            whole = (f"{line}\n" for line in lines)
+            return list(csv.reader(whole, delimiter=delimiter, skipinitialspace=True, strict=True))
     try:  # line by line, so that an open quote swallows no others
         return [
             next(csv.reader([line], delimiter=delimiter if count else "\t", skipinitialspace=True))

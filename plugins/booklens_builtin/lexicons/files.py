@@ -18,19 +18,24 @@ def read_lexicon(path: Path) -> dict[str, Any]:
     """`categories` has each one's weights by term. In LIWC's formats, entries `compete`."""
     files = _lists_in(path) if path.is_dir() else [path]
     categories: dict[str, dict[str, float]] = {}
-    spelt: dict[str, str] = {}  # "Joy" and "joy" are one category
+    first_typed: dict[str, str] = {}
     compete = True
     for file in files:
         names, entries, is_liwc = _read(file)
         compete &= is_liwc and len(files) == 1
         for name in dict.fromkeys([*names, *(entry.category for entry in entries)]):
-            categories.setdefault(spelt.setdefault(name.lower(), name), {})
+            categories.setdefault(first_typed.setdefault(_key(name), name), {})
         for term, name, weight in entries:
-            categories[spelt[name.lower()]][term.lower()] = weight
+            categories[first_typed[_key(name)]][term.lower()] = weight
     for name, weights in categories.items():
         if set(weights.values()) <= {0, 1}:  # then 0 means that it is no member
             categories[name] = {term: 1.0 for term, weight in weights.items() if weight}
     return {"categories": list(map(list, categories.items())), "compete": compete}
+
+
+def _key(category: str) -> str:
+    """What "Joy", "joy" and "joy." have in common."""
+    return category.lower().rstrip(".")
 
 
 def _lists_in(folder: Path) -> list[Path]:

@@ -87,7 +87,9 @@ def _without_header(path: Path, rows: Rows, whole: Rows) -> list[Entry]:
     below = {number: row for number, row in rows.items() if number > first}
     columns = [_column(rows, at) for at in range(width)]
     if numeric := [at for at in range(1, width) if _is_numeric(_column(below or rows, at))]:
-        if any(_weight(columns[at][0]) is None for at in numeric if columns[at][0]):
+        comes_again = any(cells[0] and cells[0] in cells[1:] for cells in columns)
+        tops = [columns[at][0] for at in numeric if columns[at][0].lower() not in _BLANKS]
+        if not comes_again and None in map(_weight, tops):
             return _Table(path, ["word", *map(_plain, top[1:])], top, below).entries()
         return _Table(path, [], [], rows).entries()
     seconds = list(filter(None, columns[1]))
@@ -175,7 +177,7 @@ class _Table:
         weights = [1.0] * len(terms) if weight is None else self._weights(weight)
         names = zip(*(_column(self.rows, at) for at in categories), strict=True)
         for number, cell, row, each in zip(self.rows, terms, names, weights, strict=True):
-            if cell and not any(row):
+            if not any(row) and any(map(str.isalnum, cell)):
                 raise fault(self.path, number, f"{cell!r} has no category. Give it one.")
             if each is not None:
                 own = [name for names in row if names for name in _SEVERAL.split(names)]
