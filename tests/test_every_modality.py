@@ -12,7 +12,7 @@ from booklens.extraction.recipe import Recipe
 from booklens.plugin.registry import registry
 from helpers import edit_manifest, slow_except
 
-NAMES = list(registry().modalities.offers)
+NAMES = [name for name in registry().modalities.offers if name != "lexicon"]  # it needs a file
 TEXTUAL = [name for name in NAMES if "text" in registry().modalities[name].reads]
 WITHOUT_DOWNLOADS = [name for name in TEXTUAL if not registry().modalities[name].resources()]
 ENDING = (

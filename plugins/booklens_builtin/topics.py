@@ -19,7 +19,6 @@ Passage = list[tuple[int, int]]
 _FEWEST_BATCHES = 5  # or a small corpus would get one update a pass
 _LARGEST_BATCH = 2_000  # gensim's default
 _WORDS_IN_A_NAME = 5
-_CAPITALISED_NOUNS = ("de", "lb")  # languages in which every noun would pass for a name
 
 
 class _TopicOptions(booklens.WordOptions):
@@ -32,11 +31,6 @@ class _TopicOptions(booklens.WordOptions):
     max_share = booklens.Option(0.5, "So are words in more than this share of passages", least=0)
     seed = booklens.Option(0, "Seed of the topics' random start", least=0, below=2**32)
     mask_names = booklens.Option(True, "Leave names out, or each novel's cast becomes a topic")
-
-    def tokens_of(self, book: booklens.Book) -> Any:
-        if self.mask_names and book.language in _CAPITALISED_NOUNS:
-            return self.configured({"mask_names": False}).tokens_of(book)
-        return super().tokens_of(book)
 
     def _cuts(self, book: booklens.Book) -> NDArray[np.int64]:
         """Passage i is `tokens_of(book)[cuts[i] : cuts[i + 1]]`."""
