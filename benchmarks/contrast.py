@@ -32,6 +32,7 @@ PLANTED = 50  # words in each band
 parser = parser_for(__doc__)
 parser.add_argument("--target")
 parser.add_argument("--runs", type=int, default=100)
+parser.add_argument("--kept", type=float, default=0.5, help="of a planted word, in one group")
 parser.add_argument("--books", type=int, help="only time this many, repeated, out of core")
 given = parser.parse_args()
 select = ContrastSettings(None, False, TOP, 1).select
@@ -73,10 +74,10 @@ def false_alarms(keys: Keys, draw: Callable[[], Floats], unit: str, runs: int) -
     return f"{alarms} of {runs}"
 
 
-def halved(counts: Counts, planted: Vocabulary) -> Counts:
+def thinned(counts: Counts, planted: Vocabulary) -> Counts:
     """Binomial thinning, which keeps a word as bursty as it really is."""
     new, is_planted = counts.counts.astype(np.int64), planted.positions(counts.keys) >= 0
-    new[is_planted] = random.binomial(new[is_planted], 0.5)
+    new[is_planted] = random.binomial(new[is_planted], given.kept)
     return Counts.of_arrays(counts.keys[new > 0], new[new > 0])
 
 
@@ -84,7 +85,7 @@ def planted_run(keys: Keys, commonest: Keys) -> tuple[float, ...]:
     """The share of the findings that are false, and of each band's planted words that are found."""
     bands = [random.choice(commonest[a:b], PLANTED, replace=False) for a, b in BANDS.values()]
     planted, group = Vocabulary(np.sort(np.concatenate(bands))), by_author(0.5)
-    changed = [c if own else halved(c, planted) for c, own in zip(column, group, strict=True)]
+    changed = [c if own else thinned(c, planted) for c, own in zip(column, group, strict=True)]
     (effects,) = Comparison.of({"": group}, confounders, authors).of_counts(changed, keys)
     found = keys[effects.columns[is_found(effects)]]
     false = np.count_nonzero(planted.positions(found) < 0) / max(len(found), 1)

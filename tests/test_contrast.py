@@ -233,6 +233,7 @@ def test_the_page_of_several_classes_is_one_file_and_keeps_text_as_text(planted,
     assert "<script" not in page + found._repr_html_()
 
 
+@pytest.mark.slow
 def test_a_number_is_compared_by_rank_and_out_of_core_gives_the_same(planted, monkeypatch):
     found = booklens.contrast(planted, target="sales")
     assert "velvet" in findings(found)
@@ -298,3 +299,10 @@ def test_word_options_and_character_ngrams_get_rates_and_examples(planted, tmp_p
     assert "[grey]" in rows.loc[("char4", "grey"), "examples"].lower()
     first = frame.query("modality == 'bigram'").iloc[0]
     assert f"[{first['feature'].replace(' .', '.')}]" in first["examples"].lower()
+
+
+def test_with_the_author_as_the_outcome_the_unit_is_the_book(planted):
+    given = edited(planted, author=["Prolific"] * 22 + ["Ann Ash", "Bo Beck"] * 34)
+    found = booklens.contrast(**given, target="author", examples=1)
+    first = found.to_frame().iloc[0]
+    assert (found.unit, first["group"], first["feature"]) == ("books", "Prolific", "forsooth")

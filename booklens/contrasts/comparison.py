@@ -99,7 +99,7 @@ class Comparison:
                 alike[is_known.tobytes()].append(at)
         for columns in alike.values():
             rows = np.flatnonzero(np.isfinite(table[:, columns[0]]))
-            values, tally = table[np.ix_(rows, columns)], _Tally(self.take(rows), len(columns))
+            values, tally = table[:, columns][rows], _Tally(self.take(rows), len(columns))
             tally.add(np.arange(len(rows)), values, ranked(values), np.ones_like(values))
             yield from tally.effects(np.array(columns))
 
@@ -135,7 +135,7 @@ class _Tally:
         for name, regression in self._regressions.items():
             fit = regression.estimates()
             tests = columns, fit.effect, fit.margin, fit.t, fit.p
-            arrays = *tests, self._books, self._authors, *self._means[name].T
+            arrays: list[Array] = [*tests, self._books, self._authors, *self._means[name].T]
             found.append(Effects(name, *(array[kept] for array in arrays)))
         return found
 

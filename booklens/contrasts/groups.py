@@ -37,7 +37,7 @@ def unit_for(books: Dataset, asked: str | None) -> str:
 
 def is_numeric(books: Dataset) -> bool:
     """A number is encoded in one column, and classes in one each."""
-    return books.target.encoded(books.observed.take(np.arange(1))).shape[1] == 1
+    return len(books.target.encoded(books.observed.take(np.arange(1))).T) == 1
 
 
 def comparison_for(books: Dataset, unit: str) -> tuple[Comparison, list[str]]:

@@ -119,7 +119,7 @@ class Regression:
             gains = np.where(free > _TINY, free.clip(_TINY) ** -0.5, 0) - 1
             along = np.einsum("ubk,ub->uk", axes, adjusted[books])
             adjusted[books] += np.einsum("ubk,uk->ub", axes, gains * along)
-        return adjusted
+        return np.asarray(adjusted)
 
     def add(self, rows: Indices, values: Any) -> None:
         """These books' features, dense or CSR. All of a unit's books must come together."""
