@@ -12,7 +12,7 @@ from booklens.contrasts.regression import Design, Regression
 from booklens.errors import TrainingError, UsageError
 from booklens.extraction import columns
 from booklens.files import write_csv
-from helpers import edit_manifest, read_csv
+from helpers import edit_manifest, read_csv, slow
 
 HOSTILE = "<script>alert(1)</script> $x^$"
 WORDS = [a + b + c for a in "bdfgklmp" for b in ("a", "e", "oo", "ui", "y") for c in "nrstvz"]
@@ -165,8 +165,8 @@ def test_the_table_agrees_with_the_texts(planted, result):
     ("word", "trait", "careless_columns", "careless_arguments"),
     [
         ("forsooth", "author == 'Prolific'", {}, {"unit": "books"}),
-        ("wireless", "year > 1900", {}, {"controls": []}),
-        ("clue", "genre == 'mystery'", {"genre": ""}, {}),
+        slow("wireless", "year > 1900", {}, {"controls": []}),
+        slow("clue", "genre == 'mystery'", {"genre": ""}, {}),
     ],
 )
 def test_a_trap_is_a_finding_only_without_its_precaution(
@@ -180,6 +180,7 @@ def test_a_trap_is_a_finding_only_without_its_precaution(
     assert word in findings(booklens.contrast(**given, **careful | careless_arguments))
 
 
+@pytest.mark.slow
 def test_long_books_do_not_seem_to_use_every_rare_word_more(planted, monkeypatch):
     sizes = np.array([(planted / "books" / f"{n}.txt").stat().st_size for n in range(90)])
     given = edited(planted, label=(sizes > np.median(sizes)) ^ (np.arange(90) % 10 == 9))
@@ -244,6 +245,7 @@ def test_a_number_is_compared_by_rank_and_out_of_core_gives_the_same(planted, mo
     pd.testing.assert_frame_equal(found.to_frame(), again.to_frame())
 
 
+@pytest.mark.slow
 def test_only_books_marked_as_test_books_are_left_out(planted, result):
     given = edited(planted, split=["train", "test", "val"] * 30) | {"plugins": "prose"}
     assert result.books == booklens.contrast(**given, all_books=True).books == 90
@@ -255,12 +257,14 @@ def test_only_books_marked_as_test_books_are_left_out(planted, result):
     [
         ({}, {"unit": "author"}, UsageError, "Did you mean 'authors'"),
         ({}, {"out": "c.xlsx"}, UsageError, "must end in .csv"),
-        ({}, {"controls": "label"}, UsageError, "outcome itself"),
+        slow({}, {"controls": "label"}, UsageError, "outcome itself"),
         ({}, {"top": 0}, UsageError, "at least 1"),
         ({"split": "test"}, {}, UsageError, "--all-books"),
-        ({"author": ["Ann Ash", "Bo Beck"] * 45}, {}, TrainingError, "--unit books"),
+        slow({"author": ["Ann Ash", "Bo Beck"] * 45}, {}, TrainingError, "--unit books"),
         ({"label": [1] * 22 + [0] * 68}, {}, TrainingError, "at least 3 authors"),
-        ({"genre": lambda frame: "g" + frame["label"].astype(str)}, {}, TrainingError, "nothing"),
+        slow(
+            {"genre": lambda frame: "g" + frame["label"].astype(str)}, {}, TrainingError, "nothing"
+        ),
     ],
 )
 def test_what_cannot_be_compared_is_refused(planted, changes, arguments, error, message):
@@ -301,6 +305,7 @@ def test_word_options_and_character_ngrams_get_rates_and_examples(planted, tmp_p
     assert f"[{first['feature'].replace(' .', '.')}]" in first["examples"].lower()
 
 
+@pytest.mark.slow
 def test_with_the_author_as_the_outcome_the_unit_is_the_book(planted):
     given = edited(planted, author=["Prolific"] * 22 + ["Ann Ash", "Bo Beck"] * 34)
     found = booklens.contrast(**given, target="author", examples=1)

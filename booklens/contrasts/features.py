@@ -12,7 +12,7 @@ from booklens.extraction.lazy_books import LazyBooks
 from booklens.extraction.recipe import Recipe
 from booklens.extraction.tabulating import feature_names
 from booklens.fusion.dataset import Dataset
-from booklens.fusion.encoders.tfidf import _common_keys
+from booklens.fusion.encoders.tfidf import common_keys
 from booklens.plugin.encoder import State
 from booklens.plugin.features import Counts
 from booklens.text.ngrams import Keys, Vocabulary
@@ -35,7 +35,7 @@ def rows_with_counts(column: Column) -> Indices:
 def widespread_keys(column: Column, fewest_books: int, most: int) -> Keys:
     """The `most` features that the most books have, judged in a large corpus by a sample."""
     sample: list[Any] = list(taken(column, evenly_spaced(len(column), MOST_BOOKS_AT_ONCE)))
-    keys, books = _common_keys(sample, fewest_books)
+    keys, books = common_keys(sample, fewest_books)
     return keys[np.sort(np.argsort(-books, kind="stable")[:most])]
 
 

@@ -92,7 +92,8 @@ class _ResidualSquares:
 
     def given(self, coefficients: Floats) -> Floats:
         fitted = coefficients @ (self.of_basis.T @ self.of_basis)
-        return np.maximum(self._squares + (coefficients * (fitted - 2 * self._products)).sum(1), 0)
+        squares = self._squares + (coefficients * (fitted - 2 * self._products)).sum(1)
+        return np.asarray(squares.clip(0))
 
 
 class Regression:
