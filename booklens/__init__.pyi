@@ -14,6 +14,7 @@ from .api.report import report
 from .api.reproduce import reproduce
 from .api.study import StudyResults, study
 from .compiled import jit
+from .contrasts.result import Contrast
 from .corpus.corpus import Corpus
 from .corpus.word_tables import read_rows
 from .devices import current_device
@@ -73,6 +74,7 @@ __all__ = [
     "BooklensError",
     "Cell",
     "Chart",
+    "Contrast",
     "Corpus",
     "CorpusFit",
     "Counts",

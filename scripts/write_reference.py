@@ -26,7 +26,7 @@ NOTICE = "`python scripts/write_reference.py` writes this page."
 FUNCTIONS, RESULTS, PLUGINS = "Functions and estimators", "Results and errors", "For plugins"
 # By where they are defined. What a function returns is a result too, and all else is for plugins.
 FUNCTION_PACKAGES = {"api", "corpus", "estimators", "model", "reading"}
-RESULT_PACKAGES = {"errors", "evaluation", "model", "pages"}
+RESULT_PACKAGES = {"contrasts", "errors", "evaluation", "model", "pages"}
 # The types of these members are documented too, like those that the public functions return.
 TYPED_MEMBERS = (
     "Book.chapters",
@@ -40,6 +40,7 @@ TYPED_MEMBERS = (
     "Report.assessment",
     "Reproduction.answers",
     "Result.ablation",
+    "Result.agreements",
     "Result.books",
     "Result.scores",
 )

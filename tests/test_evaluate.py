@@ -102,6 +102,7 @@ def test_a_model_for_each_genre_shows_where_the_signal_is(extracted, caplog):
     assert "'haiku' has too few books" in caplog.text
 
 
+@pytest.mark.slow
 def test_the_command_compares_ablates_and_draws_a_learning_curve(extracted, cli):
     @booklens.register
     class Blank(booklens.Modality):

@@ -6,7 +6,7 @@ import pytest
 
 import booklens
 from booklens.errors import StoreError, TrainingError, UsageError
-from helpers import edit_manifest, quick, slow_except
+from helpers import edit_manifest, quick, slow, slow_except
 
 METHODS = [listing.name for listing in booklens.list_plugins().methods]
 ONE_OF_EACH_FAMILY = [
@@ -117,7 +117,9 @@ def test_a_genre_that_training_never_saw(extracted, caplog):
         booklens.predict(book, fusion.model, "western")
 
 
-@pytest.mark.parametrize("method", ["genre-kernel", "genre-attention", "svm-mt", "cover-mt"])
+@pytest.mark.parametrize(
+    "method", ["genre-kernel", slow("genre-attention"), "svm-mt", slow("cover-mt")]
+)
 def test_a_corpus_without_genres_or_ratings(extracted, method):
     edit_manifest(
         extracted, lambda row: {"path": row["path"], "label": float(row["rating"]) >= 3.5}

@@ -33,6 +33,7 @@ def test_the_card_is_about_the_file_that_ships():
     assert hashlib.sha256(data).hexdigest() in CARD
 
 
+@pytest.mark.slow
 def test_the_cards_auc_is_what_predict_gives(goodreads):
     tests = [record for record in goodreads if record.is_test]
     model = booklens.load_model()

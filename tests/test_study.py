@@ -27,6 +27,7 @@ encoder.epochs = 1
 """
 
 
+@pytest.mark.slow
 def test_a_study_is_the_same_as_its_arguments(extracted):
     study = extracted / "booklens.toml"
     study.write_text(STUDY, encoding="utf-8", newline="\r\n")

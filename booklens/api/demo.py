@@ -19,6 +19,7 @@ from booklens.pages.explanation.page import claim_explanation
 from booklens.plugin.registry import registry
 
 _MARK = ".booklens-demo"
+_WORD_ORDER = "bigram"  # half of what makes the made-up books liked is the order of their words
 
 
 def demo(folder: str | Path = "booklens-demo", *, force: bool = False) -> Fusion:
@@ -34,9 +35,10 @@ def demo(folder: str | Path = "booklens-demo", *, force: bool = False) -> Fusion
     pages.claim(folder / "report.html", "report")
     if not manifest_in(folder):
         _add_missing_books(folder)
-    extract(folder).check()
+    plugins = [*registry().default_modalities, _WORD_ORDER]
+    extract(folder, plugins).check()
     method = "genre-attention" if is_installed("torch") else None
-    fusion = fuse(folder, method, registry().default_modalities, force=force)
+    fusion = fuse(folder, method, plugins, force=force)
     explain(fusion.model, folder, out=folder / "explanation.html", force=force)
     unseen = next(record for record in Corpus(folder) if record.is_test)
     report(unseen.source.path, fusion.model, unseen.genre, out=folder / "report.html", force=force)

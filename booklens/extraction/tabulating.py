@@ -41,7 +41,10 @@ def _counted(
     values: list[Counts], books: Sequence[Book], extract: Extractor, top: int | None
 ) -> Block:
     every_key, having = count_keys(np.concatenate([value.keys for value in values]))
-    keys = every_key[np.sort(np.argsort(-having, kind="stable")[:top])]
+    totals, vocabulary = np.zeros(len(every_key)), Vocabulary(every_key)
+    for value in values if top else ():  # to choose among the features that every book has
+        totals[vocabulary.positions(value.keys)] += value.counts
+    keys = every_key[np.sort(np.lexsort((-totals, -having))[:top])]
     places = map(Vocabulary(keys).positions, (value.keys for value in values))
     rows = [(at[at >= 0], value.counts[at >= 0]) for at, value in zip(places, values, strict=True)]
     columns, counts = (np.concatenate(each) for each in zip(*rows, strict=True))

@@ -8,7 +8,7 @@ from typing import Any
 
 from booklens.corpus.corpus import Corpus
 from booklens.corpus.metadata import metadata_of
-from booklens.errors import UsageError
+from booklens.errors import UsageError, some
 from booklens.extraction import in_memory
 from booklens.extraction.feature_table import FeatureTable
 from booklens.extraction.lazy_books import LazyBooks
@@ -19,6 +19,7 @@ from booklens.loading.options import Options, check_can_read, modalities_to_extr
 from booklens.loading.stored_inputs import stored_inputs
 from booklens.plugin.features import Feature, Vector
 from booklens.plugin.registry import registry
+from booklens.progress import notes
 from booklens.reading.source import Source
 from booklens.store.store import Store
 from booklens.text.book import Book
@@ -43,9 +44,16 @@ def extracted_table(
         return not corpus or corpus.records[row].source.has(modalities[name].reads)
 
     extractors = in_memory.extractors_of(*in_memory.prepared(modalities, opened))
+    found = in_memory.values_of(extractors, opened, is_wanted)
+    for name, values in found.items():
+        modality = modalities[name]
+        rows = (at for at, value in enumerate(values) if value is None and is_wanted(at, name))
+        if ids := [opened.ids[at] for at in rows if not modality.holds_for(opened[at])]:
+            only = ", ".join(modality.languages)
+            notes.warning(f"No {name} for {some(ids)}: it holds only for the language {only}.")
     blocks = {
         name: tabulated(values, opened, extractors[name], top)
-        for name, values in in_memory.values_of(extractors, opened, is_wanted).items()
+        for name, values in found.items()
         if not is_default or _are_vectors(values)
     }
     table = FeatureTable(opened.ids, blocks)

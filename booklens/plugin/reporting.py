@@ -19,12 +19,14 @@ class Aspect:
         title, about: its name, and a few words to go under that.
         modalities: those that it covers. One that is in no aspect is shown under its own name.
         features: the ones that it takes from them; by default, all that no other aspect takes.
+        languages: the only ones in which those mean what its title says; by default any.
     """
 
     title: str
     about: str
     modalities: Sequence[str]
     features: Sequence[str] = ()
+    languages: Sequence[str] = ()
 
 
 @dataclass(frozen=True)

@@ -32,8 +32,7 @@ from booklens.targets.calibration import (
 )
 from booklens.targets.losses import NetworkLoss, SquaredEpsilonInsensitive, SquaredHinge, SvmLoss
 
-_SOFTNESS = 0.6  # in standard deviations of the rating
-_EPSILONS = (0.0, 0.5)  # likewise
+_EPSILONS = (0.0, 0.5)  # in standard deviations of the rating
 _GENRE_WEIGHTS = (0.03, 0.3)  # of a multitask regression's kernel within a genre
 _PRIOR_BOOKS = 20  # shrinks a bias that only a few held-out books show
 
@@ -46,6 +45,7 @@ class Head:
         loss: the networks' loss function.
         network_scaling: how their outputs become logits.
         svm_loss: the class of its `svm_losses`.
+        softness: of soft labels, in standard deviations of the rating.
     """
 
     kind: str
@@ -53,8 +53,8 @@ class Head:
     network_scaling: Scaling = staticmethod(no_scaling)
     svm_loss: type[SvmLoss]
 
-    def __init__(self, outcomes: Outcomes) -> None:
-        self.outcomes = outcomes
+    def __init__(self, outcomes: Outcomes, softness: float = 0.6) -> None:
+        self.outcomes, self.softness = outcomes, softness
 
     @cached_property
     def training_targets(self) -> Floats:
@@ -165,7 +165,7 @@ class BinaryHead(MulticlassHead):
         if self.rating_head() is None:
             return labels[:, None].astype(float)
         cut = scipy.special.ndtri(1 - labels[np.isfinite(self.outcomes.ratings)].mean())
-        return np.asarray((1 + np.tanh((_normal_scores(self.outcomes) - cut) / _SOFTNESS)) / 2)
+        return np.asarray((1 + np.tanh((_normal_scores(self.outcomes) - cut) / self.softness)) / 2)
 
     def rating_head(self) -> RegressionHead | None:
         known = np.isfinite(self.outcomes.ratings)

@@ -7,7 +7,7 @@ import booklens
 
 @booklens.hookimpl
 def booklens_default_modalities() -> list[str]:
-    return ["unigram", "bigram", "prose"]
+    return ["unigram", "frequent-words", "prose", "log-length"]
 
 
 @booklens.hookimpl

@@ -30,6 +30,7 @@ _ASPECTS = [
         "I, she, but, upon, would and their like",
         _WORDS,
         sorted(booklens.FUNCTION_WORDS),
+        ["en"],
     ),
     Aspect("Choice of words", "its subjects and its diction", _WORDS),
     Aspect("Phrasing", "which words it puts together", _WORD_RUNS),
@@ -37,7 +38,7 @@ _ASPECTS = [
     Aspect(
         "Style",
         "its sentences, speech and range of words",
-        ["prose", "density", "readability", "textstat"],
+        ["prose", "density", "readability", "textstat", "log-length"],
     ),
     Aspect("Grammar", "its parts of speech, and how its clauses are built", ["clausal", "pos"]),
     Aspect("Feeling", "the feelings that its words carry", _SENTIMENT),
@@ -122,6 +123,6 @@ _CHARTS = [
 @booklens.hookimpl
 def booklens_report_parts() -> list[booklens.ReportPart]:
     feeling = Aspect(
-        "Words of feeling", "love, fear, joy and their like", _WORDS, list(_valences())
+        "Words of feeling", "love, fear, joy and their like", _WORDS, list(_valences()), ["en"]
     )
     return [*_ASPECTS, feeling, *_MEASURES, *_CHARTS, booklens.WordCounts("unigram")]

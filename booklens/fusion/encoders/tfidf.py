@@ -27,7 +27,7 @@ class TfIdf(Encoder):
     def fit_transform(
         self, values: Sequence[Counts], outcomes: Outcomes | None, seed: int
     ) -> Matrix:
-        keys, books = _common_keys(values, self.min_books)
+        keys, books = common_keys(values, self.min_books)
         self.state = {"keys": keys, "books": books.astype(np.uint32), "of": len(values)}
         return self._rows(values, int(books.sum()))
 
@@ -52,7 +52,7 @@ class TfIdf(Encoder):
         return csr_array((weights[: ends[-1]], columns[: ends[-1]], ends), (len(values), len(idf)))
 
 
-def _common_keys(values: Sequence[Counts], min_books: int) -> tuple[Keys, NDArray[np.int64]]:
+def common_keys(values: Sequence[Counts], min_books: int) -> tuple[Keys, NDArray[np.int64]]:
     """The keys of at least `min_books` books, and their document frequencies."""
     ranges = min(sum(len(value.keys) for value in values) // _KEYS_AT_ONCE + 1, 256)
     limits = np.arange(1, ranges, dtype=np.uint64) * np.uint64((2**64 - 1) // ranges)

@@ -13,6 +13,8 @@ from booklens.plugin.method import Input, Prediction
 from booklens.targets.calibration import calibration_of
 from booklens.targets.heads import Head, RegressionHead, predicted, standardised
 
+_SOFTNESS = 1.5  # more than the networks take, so that books far from the cut still tell something
+
 
 class GenreKernel(ScalableMethod):
     """Kernel regression that learns how much each modality counts, overall and by genre."""
@@ -21,6 +23,7 @@ class GenreKernel(ScalableMethod):
     citation = "Rasmussen and Williams (MIT Press, 2006), Gaussian Processes for Machine Learning."
 
     def _fit(self, inputs: Mapping[str, Input], head: Head, solver: Solver, seed: int) -> None:
+        head = type(head)(head.outcomes, _SOFTNESS)
         outcomes, rating_head = head.outcomes, head.rating_head()
         targets = np.hstack([standardised(h.training_targets) for h in (head, rating_head) if h])
         fit = solver.kernel_regression(inputs, outcomes, targets, head.width)

@@ -87,7 +87,7 @@ def assess(
         verdict,
         estimate,
         weights,
-        breakdown(model, batch, weights, wording, estimate) if profile else None,
+        breakdown(model, batch, weights, wording, estimate, book.language) if profile else None,
         ranked_measures(model, book, genre, wording.label),
         segments,
         curves(book, segments, passages, wording),

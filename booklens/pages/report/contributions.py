@@ -57,12 +57,18 @@ def rounded_to_sum(sizes: Sequence[float], total: int) -> list[int]:
 
 
 def breakdown(
-    model: Model, batch: EncodedBatch, genre_weights: Floats, wording: Wording, estimate: float
+    model: Model,
+    batch: EncodedBatch,
+    genre_weights: Floats,
+    wording: Wording,
+    estimate: float,
+    language: str,
 ) -> Breakdown:
     """For a batch of one book."""
     assert model.profile is not None
     typical = model.profile.length_baseline
-    aspects, owners = _owners(model, [n for n, each in batch.encoded.items() if each.present[0]])
+    names = [name for name, each in batch.encoded.items() if each.present[0]]
+    aspects, owners = _owners(model, names, language)
     count = len(aspects)
     forwards = np.tri(count, dtype=bool)
     taken = np.vstack([np.zeros((3, count), bool), forwards, forwards[:, ::-1]])
@@ -92,13 +98,17 @@ def breakdown(
     return Breakdown(start, found, estimate)
 
 
-def _owners(model: Model, names: list[str]) -> tuple[list[Aspect], dict[str, NDArray[np.int64]]]:
+def _owners(
+    model: Model, names: list[str], language: str
+) -> tuple[list[Aspect], dict[str, NDArray[np.int64]]]:
     """The aspects that this model has, and by modality the aspect of each feature."""
     aspects: list[Aspect] = []
     owners = {}
     for name in names:
         owners[name] = np.full(model.encoding.parts[name].width, -1)
         for aspect in _candidates(model, name):
+            if aspect.languages and language not in aspect.languages:
+                continue
             taken = (owners[name] < 0) & _named(model.encoding.parts[name], aspect)
             if taken.any():
                 aspects += [] if aspect in aspects else [aspect]
