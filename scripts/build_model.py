@@ -15,7 +15,6 @@ from booklens.files import write_csv
 from booklens.plugin.registry import registry
 
 # On the benchmark, rarer words and the commonest words' rates add nothing in cross-validation.
-# Length does, but a manuscript should not be rewarded for it outright.
 PLUGINS, OPTIONS = "unigram,prose", {"unigram.min_books": 10}
 MOST_BYTES, MOST_AUC_LOST = 15_000_000, 0.01
 HERE = Path(__file__).parent

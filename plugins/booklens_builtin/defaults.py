@@ -7,7 +7,7 @@ import booklens
 
 @booklens.hookimpl
 def booklens_default_modalities() -> list[str]:
-    return ["unigram", "frequent-words", "prose", "log-length"]
+    return ["unigram", "frequent-words", "prose"]
 
 
 @booklens.hookimpl

@@ -1,4 +1,4 @@
-"""Four measures of prose style that do not depend on the book's length, and that length."""
+"""Four measures of prose style that do not depend on the book's length."""
 
 import numpy as np
 
@@ -41,17 +41,6 @@ class Prose(booklens.Modality):
         )
 
 
-class LogLength(booklens.Modality):
-    """The logarithm of the number of words."""
-
-    name = "log-length"
-    reads = ("text",)
-
-    def extract(self, book: booklens.Book) -> booklens.Vector | None:
-        words = np.count_nonzero(book.tokens.is_word)
-        return booklens.Vector({"log10 of words": np.log10(words)}) if words else None
-
-
 @booklens.hookimpl
 def booklens_modalities() -> list[booklens.Modality]:
-    return [Prose(), LogLength()]
+    return [Prose()]

@@ -38,7 +38,7 @@ _ASPECTS = [
     Aspect(
         "Style",
         "its sentences, speech and range of words",
-        ["prose", "density", "readability", "textstat", "log-length"],
+        ["prose", "density", "readability", "textstat"],
     ),
     Aspect("Grammar", "its parts of speech, and how its clauses are built", ["clausal", "pos"]),
     Aspect("Feeling", "the feelings that its words carry", _SENTIMENT),
