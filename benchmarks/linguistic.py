@@ -69,7 +69,7 @@ def for_pos(texts: list[str]) -> tuple[Work, Work]:
 
 
 def for_topics(texts: list[str], passages: int) -> tuple[Work, Work]:
-    """Plain gensim has the same topics, passes and vocabulary size, and learns from every passage."""
+    """Plain gensim, with the same topics, passes and vocabulary size, on every passage."""
     modality, books = Topics(passages=passages), fresh(texts)
 
     def ours() -> None:

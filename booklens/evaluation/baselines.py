@@ -11,7 +11,7 @@ from booklens.arrays import Floats, Indices, numbered
 from booklens.corpus.columns import Columns
 from booklens.evaluation.shrinkage import block_scales
 from booklens.fusion.dataset import Dataset
-from booklens.fusion.encoders.metadata import MetadataEncoder, centred_ranks, quadratic
+from booklens.fusion.encoders.metadata import MetadataEncoder, quadratic, ranks_among
 from booklens.fusion.encoding import present_in
 from booklens.plugin.features import Vector
 from booklens.plugin.method import Prediction
@@ -68,9 +68,9 @@ class Baselines:
         train, test = self._train, self._test
         lengths = np.array([length or np.nan for length in [*train.lengths, *test.lengths]])
         known = np.sort([length for length in train.lengths if length])
-        columns = {"length": quadratic(centred_ranks(lengths, known))} if len(known) else {}
+        columns = {"length": quadratic(ranks_among(lengths, known))} if len(known) else {}
         return {name: sparse.csr_array(each) for name, each in columns.items()} | {
-            name[1:]: each for name, each in control_columns(train, test).items()
+            name[1:]: each for name, each in _control_blocks(train, test).items()
         }
 
     @cached_property
@@ -88,10 +88,10 @@ class Baselines:
         return target.linear_baseline(table[:count], observed, table[count:])
 
 
-def control_columns(train: Dataset, test: Dataset) -> dict[str, Any]:
+def _control_blocks(train: Dataset, test: Dataset) -> dict[str, Any]:
     """Each control as a sparse block of a design matrix. Its last column marks the blanks."""
-    role, found = Columns.of(train.records).role, {}
-    for name in (name for name in train.controls if role(name[1:]) not in ("author", "genre")):
+    found = {}
+    for name in train.controls:
         present, values = present_in([*train.values[name], *test.values[name]])
         block = sparse.csr_array((len(present), 0))
         if known := values[: present[: len(train)].sum()]:

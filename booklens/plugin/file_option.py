@@ -50,7 +50,7 @@ class FileOption(Option[str]):
     `Option`'s `is_late` and `is_required`.
     """
 
-    def __init__(self, help: str, read: Callable[[Path], Any], **flags: bool) -> None:
+    def __init__(self, help: str, read: Callable[[Path], Any], **flags: Any) -> None:
         super().__init__("", help, is_path=True, **flags)
         self._read = read
 

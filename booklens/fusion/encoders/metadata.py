@@ -17,7 +17,7 @@ _QUANTILES = 1_000
 _KNOTS = 9
 
 
-def centred_ranks(numbers: Array, known: Array) -> Array:
+def ranks_among(numbers: Array, known: Array) -> Array:
     """Ranks among the sorted `known` numbers, from -1 to 1. A missing number gets 0."""
     ranks = sum(np.searchsorted(known, numbers, side) for side in ("left", "right"))
     return np.where(np.isfinite(numbers), ranks / max(len(known), 1) - 1, 0)
@@ -45,7 +45,7 @@ class Ranks(Encoder):
         return self.transform(values)
 
     def transform(self, values: Sequence[Vector]) -> Floats:
-        ranks = centred_ranks(np.array([value.values[0] for value in values]), self.state["known"])
+        ranks = ranks_among(np.array([value.values[0] for value in values]), self.state["known"])
         steps = (ranks[:, None] + 1) / 2 * (_KNOTS - 1) - np.arange(_KNOTS)
         return np.hstack([quadratic(ranks) / 2, (1 - np.abs(steps)).clip(0)]).astype(np.float32)
 
