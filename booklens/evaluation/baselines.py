@@ -13,6 +13,7 @@ from booklens.evaluation.shrinkage import block_scales
 from booklens.fusion.dataset import Dataset
 from booklens.fusion.encoders.metadata import MetadataEncoder, quadratic, ranks_among
 from booklens.fusion.encoding import present_in
+from booklens.fusion.metadata_names import LEVEL
 from booklens.plugin.features import Vector
 from booklens.plugin.method import Prediction
 
@@ -75,11 +76,20 @@ class Baselines:
 
     @cached_property
     def _blocks(self) -> list[Any]:
-        """With a slope of each number for each genre, since a model of the text has that too."""
-        genres, columns = _one_hot(self._genres), self._columns
+        """With each number's slope in each genre and corpus, as a model of the text can have."""
+        groups, columns = [_one_hot(self._genres)], self._columns
+        if LEVEL in self._train.controls:
+            corpora = [*self._train.corpora, *self._test.corpora]
+            pairs = [f"{a}/{b}" for a, b in zip(corpora, self._genres, strict=True)]
+            groups += map(_one_hot, (pairs, corpora))
         numbers = [each for name, each in columns.items() if _is_number(self._train, name)]
-        slopes = [genres * each[:, [0]].toarray() for each in numbers if genres.shape[1] > 1]
-        return [genres, _one_hot(self._authors), *columns.values(), *map(sparse.csr_array, slopes)]
+        slopes = [
+            sparse.csr_array(group * number[:, [0]].toarray())
+            for group in groups
+            for number in numbers
+            if group.shape[1] > 1
+        ]
+        return [*groups[:2], _one_hot(self._authors), *columns.values(), *slopes]
 
     def _linear(self, blocks: Sequence[Any]) -> Prediction:
         target, observed, count = self._target, self._train.observed, len(self._train)

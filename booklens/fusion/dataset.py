@@ -14,6 +14,7 @@ from booklens.errors import TrainingError, counted
 from booklens.extraction.columns import Column, taken
 from booklens.extraction.recipe import Recipe
 from booklens.files import json_digest
+from booklens.fusion.metadata_names import is_metadata
 from booklens.plugin.encoder import Outcomes
 from booklens.splits.cross_validation import Folds, drawn_folds
 from booklens.splits.groups import BookLinks, Grouping
@@ -95,7 +96,7 @@ class Dataset:
         arrays = self.observed.labels, self.observed.ratings, self.groups, self.clusters
         columns = [self.genres, self.sides, *(str(np.asarray(each).tolist()) for each in arrays)]
         recipes = {name: recipe.digest for name, recipe in self.recipes.items()}
-        for name in (name for name in self.values if name not in recipes):
+        for name in filter(is_metadata, self.values):
             recipes[name] = json_digest([each and each.to_dict() for each in self.values[name]])
         return json_digest([books, columns, self.inputs, recipes, self.target.as_state()])
 

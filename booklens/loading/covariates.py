@@ -27,12 +27,13 @@ def with_metadata(pool: Pool, data: Dataset, controls: Sequence[str]) -> Dataset
         return data  # training will say so
     role = Columns.of(data.records).role
 
-    def named(typed: str) -> str:
-        """By its role, so that "@writer" is found in a manifest that says "author"."""
-        name = metadata_name(typed)
-        return f"@{role(name[1:])}" if is_column(name) and role(name[1:]) in cells else name
+    def named(each: str) -> str:
+        """An input goes by its role, so that "@writer" is found in a manifest with "author"."""
+        name = metadata_name(each)
+        has_role = each in typed and is_column(name) and role(name[1:]) in data.records[0].columns
+        return f"@{role(name[1:])}" if has_role else name
 
-    cells, joined = data.records[0].columns, [each.split("+") for each in data.inputs]
+    joined = [each.split("+") for each in data.inputs]
     typed = [name for names in joined for name in names if is_metadata(name)]
     controlled = [f"@{name.removeprefix('@')}" for name in controls]
     values: dict[str, Column] = {}

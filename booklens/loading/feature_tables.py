@@ -102,7 +102,8 @@ def _as_corpus(books: Any) -> Corpus | None:
 def _may_be_plain_vector(name: str) -> bool:
     """Where `extract` has no annotation, only its values tell its kind."""
     modality = registry().modalities[name]
-    is_light = not (modality.resources() or modality.corpus_fit())
+    needs_option = any(option.is_required for option in modality.declared_options().values())
+    is_light = not (needs_option or modality.resources() or modality.corpus_fit())
     return is_light and modality.kind in ("vector", "any") and "text" in modality.reads
 
 

@@ -15,7 +15,7 @@ from booklens.arrays import Floats, Indices
 
 # Half-normal priors on the weights' square roots let a useless kernel fall to zero at no cost.
 _PRIOR_WIDTH = 0.5
-_GENRE_SPREAD = 0.5  # of a genre's log weight around the kernel's mean over the genres
+_GENRE_SPREAD = 0.1  # of a genre's log weight around the kernel's mean over the genres
 _LEAST_NOISE = 0.02
 
 
