@@ -186,6 +186,8 @@ def _check_name(path: Path, suffixes: tuple[str, ...]) -> None:
         raise UsageError("books.csv is a manifest's name. Give the file another.")
     if path.name.startswith(receipts.NAME):
         raise UsageError(f"{path.name} is where booklens lists its outputs. Name another file.")
+    if len(suffixes) > 2 and path.suffix.lower() not in suffixes:
+        raise UsageError(f"{path} must end in one of {', '.join(suffixes)}.")
     if suffixes and path.suffix.lower() not in suffixes:
         form, example = suffixes[0][1:].upper(), path.with_suffix(suffixes[0])
         raise UsageError(f"The file is {form}. Name it so, as in {example}.")

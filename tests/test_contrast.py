@@ -311,3 +311,8 @@ def test_with_the_author_as_the_outcome_the_unit_is_the_book(planted):
     found = booklens.contrast(**given, target="author", examples=1)
     first = found.to_frame().iloc[0]
     assert (found.unit, first["group"], first["feature"]) == ("books", "Prolific", "forsooth")
+
+
+def test_a_word_is_tested_once_though_two_modalities_count_it(small):
+    booklens.extract(small, "frequent-words,unigram,bigram", isolate=False)
+    assert set(booklens.contrast(small).to_frame().reset_index().modality) == {"unigram", "bigram"}

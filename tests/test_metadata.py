@@ -95,15 +95,15 @@ def test_every_method_takes_metadata_and_a_saved_model_uses_it(extracted, method
 
     def with_hints(row):
         hint = float(row["rating"]) + 0.3 * random.normal()
-        return row | {"hint": round(hint, 3), "side": "a" if hint > 3.5 else "b"}
+        return row | {"the_hint": round(hint, 3), "side": "a" if hint > 3.5 else "b"}
 
     edit_manifest(extracted, with_hints)
     is_gru = method.startswith("gru")
     options = {f"{method}.epochs": 2, f"{method}.chunk": 8} if is_gru else quick(method)
     options = {key: value for key, value in options.items() if key.startswith(method)}
-    plugins = f"{'rnn' if is_gru else 'unigram'},@hint,@side"
+    plugins = f"{'rnn' if is_gru else 'unigram'},@the_hint,@side"
     fusion = booklens.fuse(extracted, method, plugins, options=options)
-    assert fusion.model.metadata == ["@hint", "@side"]
+    assert fusion.model.metadata == ["@the_hint", "@side"]
     listed = {v.path: v.probability for v in booklens.predict(extracted, fusion.path)}
     paths = [str(extracted / "books" / f"{book}.txt") for book in fusion.result.books.ids]
     assert [listed[path] for path in paths] == pytest.approx(
@@ -111,7 +111,7 @@ def test_every_method_takes_metadata_and_a_saved_model_uses_it(extracted, method
     )
     low, high = (
         booklens.predict(paths[0], fusion.path, metadata=given)[0].probability
-        for given in ({"hint": 2.5, "side": "b"}, {"hint": "4,5", "side": "A"})
+        for given in ({"the_hint": 2.5, "side": "b"}, {"The hint": "4,5", "side": "A"})
     )
     assert high > low
 

@@ -1,6 +1,6 @@
 """A modality's values as tables of books by features, without holding many books at once."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from typing import Any
 
 import numpy as np
@@ -14,13 +14,15 @@ from booklens.extraction.tabulating import feature_names
 from booklens.fusion.dataset import Dataset
 from booklens.fusion.encoders.tfidf import common_keys
 from booklens.plugin.encoder import State
-from booklens.plugin.features import Counts
+from booklens.plugin.features import Counts, Feature
+from booklens.progress import notes
 from booklens.text.ngrams import Keys, Vocabulary
 
 LoadFit = Callable[[], State]
 
 _BLOCK_BOOKS = 250
 _FEW_BOOKS = 25
+_BOOKS_COMPARED = 5
 _LEAST_COVERAGE = 0.1  # counts a character. All the words of an English text give about 0.2
 
 
@@ -101,3 +103,25 @@ def named_table(column: Column) -> tuple[list[str], Floats]:
     for at, (layout, numbers) in rows.items():
         table[at, layout] = np.where(np.isfinite(numbers), numbers, np.nan)
     return list(places), table
+
+
+def without_repeats(books: Dataset, names: Sequence[str]) -> list[str]:
+    """Less any modality whose counts are all in another's, as the words are among the unigrams."""
+    rows, kept = evenly_spaced(len(books), _BOOKS_COMPARED), list(names)
+    samples = {name: list(taken(books.values[name], rows)) for name in names}
+    for name in reversed(names):
+        others = (other for other in kept if other != name)
+        whole = next((o for o in others if all(map(_is_part, samples[name], samples[o]))), None)
+        if whole:
+            notes.warning(f"Leaving out {name}, whose counts are all among {whole}'s.")
+            kept.remove(name)
+    return kept
+
+
+def _is_part(part: Feature | None, whole: Feature | None) -> bool:
+    """Most of it, too: a short list of words is asked for so that it is tested alone."""
+    if not (isinstance(part, Counts) and isinstance(whole, Counts)):
+        return False
+    places = Vocabulary(whole.keys).positions(part.keys)
+    is_most = 2 * len(places) > len(whole.keys) and (places >= 0).all()
+    return bool(is_most and np.array_equal(whole.counts[places], part.counts))

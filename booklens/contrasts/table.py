@@ -16,6 +16,7 @@ from booklens.contrasts.features import (
     names_of,
     rows_with_counts,
     widespread_keys,
+    without_repeats,
 )
 from booklens.errors import TrainingError
 from booklens.extraction.columns import taken
@@ -36,7 +37,9 @@ def tested(
     in each direction are marked as leading, and get examples.
     """
     parts = []
-    for name in (name for name in books.values if name not in books.controls):
+    for name in without_repeats(
+        books, [name for name in books.values if name not in books.controls]
+    ):
         if not (own := list(_rows(books, comparison, name, fits, top))):
             notes.warning(
                 f"Going on without {name}: it has no named feature that varies among "

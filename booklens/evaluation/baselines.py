@@ -13,7 +13,7 @@ from booklens.evaluation.shrinkage import block_scales
 from booklens.fusion.dataset import Dataset
 from booklens.fusion.encoders.metadata import MetadataEncoder, quadratic, ranks_among
 from booklens.fusion.encoding import present_in
-from booklens.fusion.metadata_names import LEVEL
+from booklens.fusion.metadata_names import LEVEL, column_of
 from booklens.plugin.features import Vector
 from booklens.plugin.method import Prediction
 
@@ -71,7 +71,7 @@ class Baselines:
         known = np.sort([length for length in train.lengths if length])
         columns = {"length": quadratic(ranks_among(lengths, known))} if len(known) else {}
         return {name: sparse.csr_array(each) for name, each in columns.items()} | {
-            name[1:]: each for name, each in _control_blocks(train, test).items()
+            column_of(name): each for name, each in _control_blocks(train, test).items()
         }
 
     @cached_property
@@ -113,7 +113,8 @@ def _control_blocks(train: Dataset, test: Dataset) -> dict[str, Any]:
 
 
 def _is_number(books: Dataset, name: str) -> bool:
-    first = next(filter(None, books.values.get(f"@{name}", ())), None)
+    values = (books.values[each] for each in books.controls if column_of(each) == name)
+    first = next(filter(None, next(values, ())), None)
     return name == "length" or (isinstance(first, Vector) and len(first.values) == 1)
 
 
@@ -121,7 +122,7 @@ def metadata_names(books: Dataset) -> list[str]:
     """All that the baselines know of these books."""
     known = {"genre": books.genres, "author": _authors(books), "length": books.lengths}
     names = [name for name, column in known.items() if any(column)]
-    return list(dict.fromkeys([*names, *(name[1:] for name in books.controls)]))
+    return list(dict.fromkeys([*names, *map(column_of, books.controls)]))
 
 
 def _authors(books: Dataset) -> list[str]:

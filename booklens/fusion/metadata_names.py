@@ -25,4 +25,9 @@ def metadata_name(typed: str) -> str:
     """As results and models have it: a column in lower case, and a table without its folder."""
     if is_table(typed):
         return f"@{PureWindowsPath(typed[1:]).name}"
-    return f"@{plain_name(typed[1:])}" if is_metadata(typed) else typed
+    return f"@{typed[1:].strip().lower()}" if is_metadata(typed) else typed
+
+
+def column_of(name: str) -> str:
+    """What it stands for, as a manifest's columns are keyed; of a table, its file's name."""
+    return metadata_name(name)[1:] if is_table(name) else plain_name(name[1:])

@@ -6,11 +6,17 @@ from functools import cache
 from pathlib import Path
 
 from booklens.corpus.columns import Columns
-from booklens.corpus.record import plain_name
 from booklens.errors import CorpusError, UsageError
 from booklens.extraction.columns import Column
 from booklens.fusion.dataset import Dataset
-from booklens.fusion.metadata_names import LEVEL, is_column, is_metadata, is_table, metadata_name
+from booklens.fusion.metadata_names import (
+    LEVEL,
+    column_of,
+    is_column,
+    is_metadata,
+    is_table,
+    metadata_name,
+)
 from booklens.loading.joined_tables import JoinedTable, note_unjoined, table_path
 from booklens.loading.leakage import check_not_derived, check_not_outcome
 from booklens.loading.metadata import check_filled, column_values
@@ -30,8 +36,8 @@ def with_metadata(pool: Pool, data: Dataset, controls: Sequence[str]) -> Dataset
     def named(each: str) -> str:
         """An input goes by its role, so that "@writer" is found in a manifest with "author"."""
         name = metadata_name(each)
-        has_role = each in typed and is_column(name) and role(name[1:]) in data.records[0].columns
-        return f"@{role(name[1:])}" if has_role else name
+        ours = role(column := column_of(name)) if each in typed and is_column(name) else ""
+        return f"@{ours}" if ours and ours != column else name
 
     joined = [each.split("+") for each in data.inputs]
     typed = [name for names in joined for name in names if is_metadata(name)]
@@ -58,7 +64,7 @@ def with_metadata(pool: Pool, data: Dataset, controls: Sequence[str]) -> Dataset
 
 def _values(pool: Pool, data: Dataset, typed: str, title: str) -> Column:
     if not is_table(typed):
-        check_not_outcome(data, title, column := plain_name(typed[1:]))
+        check_not_outcome(data, title, column := column_of(typed))
         if Columns.of(data.records).role(column) == "label":  # it may be in no column
             labels = [{"label": "" if r.label is None else str(r.label)} for r in data.records]
             records = [replace(r, columns=c) for r, c in zip(data.records, labels, strict=True)]

@@ -11,6 +11,7 @@ from booklens.corpus.record import Record, plain_name
 from booklens.errors import UsageError
 from booklens.extraction.columns import Column
 from booklens.fusion.dataset import Dataset
+from booklens.fusion.metadata_names import is_column
 from booklens.plugin.features import Counts, Vector
 from booklens.progress import notes
 from booklens.scoring.regression import spearman
@@ -70,7 +71,7 @@ def _columns(name: str, values: Sequence[object]) -> Iterator[tuple[str, Array]]
     elif isinstance(first, Vector):
         rows = [each.to_dict() if isinstance(each, Vector) else {} for each in values]
         for column in first.names or ():
-            title = name if name == f"@{column}" else f"The column {column!r} of {name}"
+            title = name if is_column(name) else f"The column {column!r} of {name}"
             yield title, np.array([row.get(column, np.nan) for row in rows])
 
 

@@ -11,7 +11,7 @@ from booklens.corpus.cells import cell_of
 from booklens.corpus.columns import Columns
 from booklens.corpus.record import Record
 from booklens.errors import CorpusError, ReadError, counted, unknown
-from booklens.fusion.metadata_names import LEVEL, is_table, metadata_name
+from booklens.fusion.metadata_names import LEVEL, column_of, is_table
 from booklens.fusion.pipeline import Pipeline
 from booklens.loading.joined_tables import JoinedTable, table_path
 from booklens.loading.metadata import column_values
@@ -29,14 +29,14 @@ def metadata_for(
     model: Pipeline, books: Sequence[Placed], given: Given | None = None
 ) -> dict[str, list[Feature | None]]:
     """From each book's manifest row, and else from what is `given`."""
-    typed = {metadata_name(f"@{key.removeprefix('@')}"): v for key, v in (given or {}).items()}
-    if odd := [name for name in typed if name not in model.metadata]:
-        known = [name[1:] for name in model.metadata]
-        raise unknown("metadata", odd[0][1:], known, "" if known else "This model takes none.")
+    typed = {column_of(f"@{key.removeprefix('@')}"): each for key, each in (given or {}).items()}
+    known = list(map(column_of, model.metadata))
+    if odd := [name for name in typed if name not in known]:
+        raise unknown("metadata", odd[0], known, "" if known else "This model takes none.")
     found = {}
     for name in model.metadata:
         read = _table_values if is_table(name) else _column_values
-        found[name] = read(model, name, books, cell_of(typed.get(name)))
+        found[name] = read(model, name, books, cell_of(typed.get(column_of(name))))
         if (lacking := found[name].count(None)) and name != LEVEL:
             what, where = (
                 ("PATH", "beside the books") if is_table(name) else ("VALUE", "in a manifest")
@@ -51,7 +51,7 @@ def metadata_for(
 def _column_values(
     model: Pipeline, name: str, books: Sequence[Placed], cell: str
 ) -> list[Feature | None]:
-    column, kind = name[1:], model.encoding.parts[name].kind
+    column, kind = column_of(name), model.encoding.parts[name].kind
     (cells,) = Columns({column: [cell]}).rows()
 
     def value(record: Record) -> Feature | None:

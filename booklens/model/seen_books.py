@@ -17,7 +17,7 @@ from booklens.evaluation.held_out import HeldOut, held_out, held_out_in_turn
 from booklens.extraction.advice import ExtractAdvice
 from booklens.extraction.stored import StoredFeatures
 from booklens.fusion.dataset import FEWEST_BOOKS, Dataset
-from booklens.fusion.metadata_names import LEVEL, is_column
+from booklens.fusion.metadata_names import LEVEL, column_of, is_column
 from booklens.loading.dataset import load_dataset
 from booklens.loading.pool import Member, Pool
 from booklens.loading.values import BookValues
@@ -42,7 +42,7 @@ def books_for(model: Model, pool: Pool, controls: Sequence[str] = ()) -> Dataset
     parts = list(pool.parts(records))
     held = BookValues.chained([_values_for(model, *part) for part in parts])
     # Where the corpus has a column that the model takes, the baselines get it too.
-    own = [name for name in model.metadata if is_column(name) and name[1:] in records[0].columns]
+    own = [n for n in model.metadata if is_column(n) and column_of(n) in records[0].columns]
     about = list(model.recipes), model.recipes, held, [*controls, *own]
     data = load_dataset(pool, records, model.target, *about)
     placed = [(r, each.corpus.folder) for each, books in pool.parts(data.records) for r in books]
