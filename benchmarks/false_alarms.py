@@ -37,6 +37,7 @@ class Case:
     cause: str
     reveals: bool = True
     signal: float = 0.0
+    level: float = 0.0
     target: str = "label"
     known_authors: bool = False
     inputs: tuple[str, ...] = ("text",)
@@ -48,6 +49,7 @@ CASES = {
     "it reveals the year, whose effect has two peaks": Case("waves"),
     "it reveals the publisher": Case("publisher"),
     "it reveals the author, who is on both sides": Case("author", known_authors=True),
+    "the same, and five books in six are liked": Case("author", known_authors=True, level=1.4),
     "it reveals the year, whose effect differs by genre": Case("year by genre"),
     "the same, with `@year` as an input": Case("year by genre", inputs=("text", "@year")),
     "it reveals the pooled corpus, in which the genres differ": Case(
@@ -88,7 +90,7 @@ def simulated(case: Case, books: int, seed: int) -> Dataset:
         )
         marks = year[:, None] * 2 if group is None else random.normal(size=(books, 10))[group]
         text[:, :10] += 3 * marks
-    latent = cause + case.signal * own + 0.3 * genre + random.normal(size=books)
+    latent = case.level + cause + case.signal * own + 0.3 * genre + random.normal(size=books)
     ratings = np.clip(3.4 + 0.3 * latent, 1, 5)
     records = []
     for at in range(books):

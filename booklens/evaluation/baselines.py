@@ -49,7 +49,7 @@ class Baselines:
         from sklearn.linear_model import Ridge
 
         table, count = sparse.hstack(self._blocks, "csr"), len(self._train)
-        outcomes = self._target.encoded(self._train.observed)
+        outcomes = self._target.softened(self._train.observed)
         own, new = (
             np.column_stack(list(self._target.scores(each).values())) / outcomes.std()
             for each in (held_out, said)
@@ -93,7 +93,7 @@ class Baselines:
 
     def _linear(self, blocks: Sequence[Any]) -> Prediction:
         target, observed, count = self._target, self._train.observed, len(self._train)
-        scales = block_scales(blocks, target.encoded(observed))
+        scales = block_scales(blocks, target.softened(observed))
         table = sparse.hstack([b * s for b, s in zip(blocks, scales, strict=True)], "csr")
         return target.linear_baseline(table[:count], observed, table[count:])
 

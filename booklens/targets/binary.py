@@ -14,6 +14,7 @@ from booklens.plugin.encoder import State
 from booklens.plugin.method import Prediction
 from booklens.scoring.metrics import decide
 from booklens.targets.classification import Classification
+from booklens.targets.heads import BinaryHead
 from booklens.targets.numbers import numbers_in
 from booklens.targets.target import Answer, Observed, number_answers, number_cell
 
@@ -69,6 +70,11 @@ class BinaryTarget(Classification):
         else:
             labels = (ratings := numbers_in(records, self.column)) >= self.cut
         return Observed(labels := np.array(labels, np.int64), ratings, labels)
+
+    def softened(self, observed: Observed) -> Floats:
+        no_genres = [""] * len(observed.labels)
+        yes = BinaryHead(self.outcomes(observed, no_genres, no_genres, None)).training_targets
+        return np.hstack([1 - yes, yes])
 
     def answers(self, prediction: Prediction) -> list[Answer]:
         probability = prediction.probability

@@ -83,9 +83,11 @@ class Classification(Target):
     def linear_baseline(self, train_rows: Any, train: Observed, rows: Any) -> Prediction:
         from sklearn.linear_model import LogisticRegression
 
+        soft = self.softened(train)
+        books, classes = np.nonzero(soft)
         # The prior on the log-odds that a ridge penalty of 1 puts on the shares.
-        inverse_penalty = 1 / self.encoded(train).var(0).mean()
-        model = LogisticRegression(C=inverse_penalty, max_iter=1000).fit(train_rows, train.labels)
+        model = LogisticRegression(C=1 / soft.var(0).mean(), max_iter=1000)
+        model.fit(train_rows[books], classes, soft[books, classes])
         shares = np.zeros((rows.shape[0], len(self.class_names)))
         shares[:, model.classes_] = model.predict_proba(rows)
         return self.decoded(shares)

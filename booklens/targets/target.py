@@ -123,6 +123,10 @@ class Target(ABC):
     def encoded(self, observed: Observed) -> Floats:
         """Books by outputs, such that the mean row of some books is a prediction for the like."""
 
+    def softened(self, observed: Observed) -> Floats:
+        """The same with any soft labels, so that a baseline learns from all that a model does."""
+        return self.encoded(observed)
+
     @abstractmethod
     def decoded(self, means: Floats) -> Prediction:
         """The prediction that such mean rows stand for."""
