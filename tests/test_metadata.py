@@ -142,7 +142,7 @@ def test_a_table_is_joined_by_id_or_file_name_however_it_is_saved(study, caplog)
     clean = auc(study, "@liwc.csv")
     assert clean > 0.7
     assert "holds no numbers: Note" in caplog.text
-    lines = [["", "ID", *header[1:]], *([n, r[0][:3], *r[1:]] for n, r in enumerate(rows))]
+    lines = [["", "ID", *header[1:]], *([n, f"{r[0][:3]}.0", *r[1:]] for n, r in enumerate(rows))]
     text = "\r\n".join(";".join(str(cell).replace(".", ",") for cell in line) for line in lines)
     (study / "liwc.csv").write_text(text, "utf-16")
     assert auc(study, f"@{study / 'liwc.csv'}") == clean

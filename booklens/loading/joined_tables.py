@@ -1,5 +1,6 @@
 """A table of another tool's features, such as LIWC's, joined to books by id."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -43,6 +44,8 @@ class JoinedTable:
         for at, cell in enumerate(sheet.column(key)):
             if cell and rows.setdefault(plain_id(str(cell)), at) != at:
                 raise CorpusError(f"{path} has two rows for {cell!r}. It needs one for each book.")
+        # A program may have saved the id 12 as 12.0.
+        rows = {re.sub(r"(?<=\d)[.,]0+$", "", key): at for key, at in rows.items()} | rows
         headers = {
             at: header
             for at, header in enumerate(sheet.header)

@@ -118,7 +118,7 @@ def _owners(
 
 def _candidates(model: Model, name: str) -> Iterator[Aspect]:
     if name not in model.recipes:
-        yield Aspect(name[1:], "What was given about the book, beside its text", [name])
+        yield Aspect(name[1:], "what was given about the book, beside its text", [name])
         return
     modality = model.recipes[name].modality
     offered = [a for a in registry().report_parts_of(Aspect) if modality.name in a.modalities]
