@@ -3,11 +3,11 @@
 from pathlib import Path
 
 from booklens.api.arguments import Corpora, pool_of
+from booklens.api.contrast_files import CONTRAST_SUFFIXES, write_contrast_file
 from booklens.api.destinations import outputs_for_pool
-from booklens.contrasts.result import Contrast, write_table
+from booklens.contrasts.result import Contrast
 from booklens.contrasts.run import ContrastSettings
 from booklens.errors import UsageError
-from booklens.files import PAGE_SUFFIXES
 from booklens.loading.experiment import load_experiment
 from booklens.loading.names import Names
 from booklens.loading.options import Options
@@ -46,7 +46,7 @@ def contrast(
     outputs, every = outputs_for_pool(pool, force), pool.study.all_books
     settings = ContrastSettings(unit, every if all_books is None else all_books, top, examples)
     if path:
-        if path.suffix.lower() not in (".csv", *PAGE_SUFFIXES) and not path.is_dir():
+        if path.suffix.lower() not in CONTRAST_SUFFIXES and not path.is_dir():
             raise UsageError(f"{path} must end in .csv for a table, or in .html for a page.")
         outputs.claim(path, "contrast")
     with captured_notes() as said:
@@ -63,10 +63,5 @@ def contrast(
     found.notes.extend(said)
     if path:
         with outputs.writing() as draft:
-            if path.suffix.lower() == ".csv":
-                write_table(draft(path), found)
-            else:
-                from booklens.pages.contrast.page import write_contrast  # it loads matplotlib
-
-                write_contrast(draft(path), found)
+            write_contrast_file(draft(path), path.suffix, found)
     return found

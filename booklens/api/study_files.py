@@ -6,21 +6,21 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
-from booklens.contrasts.result import Contrast, write_table
+from booklens.api.contrast_files import CONTRAST_SUFFIXES, write_contrast_file
+from booklens.contrasts.result import Contrast
 from booklens.corpus.study import STUDY_FILE, Study
 from booklens.errors import UsageError
 from booklens.evaluation.exports import as_json
 from booklens.evaluation.predictions import write_predictions
 from booklens.evaluation.results import Results
 from booklens.evaluation.score_files import SUFFIXES, write_scores
-from booklens.files import PAGE_SUFFIXES
 from booklens.outputs import Outputs
 from booklens.reading.listing import DEFAULT_STORE
 
 _SUFFIXES = {
     "scores": (*SUFFIXES, ".json"),
     "predictions": (".csv",),
-    "contrast": (".csv", *PAGE_SUFFIXES),
+    "contrast": CONTRAST_SUFFIXES,
 }
 
 
@@ -73,9 +73,4 @@ class StudyFiles:
     def write_contrast(self, contrast: Contrast) -> None:
         with self.outputs.writing() as draft:
             for path in self.study.contrast_out:
-                if path.suffix.lower() == ".csv":
-                    write_table(draft(path), contrast)
-                else:
-                    from booklens.pages.contrast.page import write_contrast  # it loads matplotlib
-
-                    write_contrast(draft(path), contrast)
+                write_contrast_file(draft(path), path.suffix, contrast)
