@@ -17,7 +17,7 @@ import numpy as np
 from booklens.extraction.recipe import Recipe
 from booklens.files import file_digest, json_digest
 from booklens.fusion.dataset import Dataset
-from booklens.fusion.encoding import encoder_for, metadata_encoder_for
+from booklens.fusion.encoding import input_encoder
 from booklens.fusion.metadata_names import LEVEL, is_metadata
 from booklens.loading.experiment import Experiment
 from booklens.plugin.encoder import Encoder
@@ -64,19 +64,22 @@ def provenance(experiment: Experiment, settings: Mapping[str, object]) -> dict[s
 
 def encoders_of(experiment: Experiment, method: Method) -> dict[str, Encoder]:
     """By input, the encoder that the method reads it through, with its options set."""
-    data, found = experiment.data, {}
-    for name, recipe in data.recipes.items():
-        if (kind := recipe.modality.kind) == "any":
-            first = next((value for value in data.values[name] if value is not None), None)
-            kind = type(first).__name__.lower()
-        if kind in method.kinds:
-            encoder = encoder_for(method, recipe.modality, kind)
-            given = experiment.encoder_options.get(name, {})
-            found[name] = encoder.configured({k: given[k] for k in given if k in encoder.options})
-    if metadata := metadata_encoder_for(method):
-        inputs = (name for joined in data.inputs for name in joined.split("+"))
-        found |= dict.fromkeys(filter(is_metadata, inputs), metadata)
-    return found
+    data, options = experiment.data, experiment.encoder_options
+    inputs = (name for joined in data.inputs for name in joined.split("+"))
+    kinds = {name: _kind(data, name) for name in data.recipes}
+    kinds |= dict.fromkeys(filter(is_metadata, inputs), "metadata")
+    return {
+        name: encoder
+        for name, kind in kinds.items()
+        if (encoder := input_encoder(method, name, kind, data.recipes, options))
+    }
+
+
+def _kind(data: Dataset, name: str) -> str:
+    if (declared := data.recipes[name].modality.kind) != "any":
+        return declared
+    first = next((value for value in data.values[name] if value is not None), None)
+    return type(first).__name__.lower()
 
 
 def components_of(experiment: Experiment) -> Iterator[Component]:

@@ -16,6 +16,7 @@ from scipy import sparse
 from booklens.arrays import Indices
 from booklens.errors import BooklensError, PluginError, describe
 from booklens.extraction.columns import Column, are_many, taken
+from booklens.extraction.recipe import Recipe
 from booklens.fusion.cross_fitting import Copies
 from booklens.fusion.dataset import Values
 from booklens.fusion.encoders.checking import checked
@@ -23,6 +24,7 @@ from booklens.fusion.encoders.dense import Standardise
 from booklens.fusion.encoders.gru import Gru
 from booklens.fusion.encoders.metadata import MetadataEncoder
 from booklens.fusion.encoders.tfidf import TfIdf
+from booklens.fusion.metadata_names import is_metadata
 from booklens.fusion.solvers.out_of_core import blocks, stacked
 from booklens.plugin import features
 from booklens.plugin.encoder import Encoder, Matrix, Outcomes
@@ -43,7 +45,24 @@ def encoder_for(method: Method | None, modality: Modality, kind: str) -> Encoder
     return own.configured({}) if own else DEFAULT_ENCODERS[kind]()
 
 
-def metadata_encoder_for(method: Method) -> Encoder | None:
+def input_encoder(
+    method: Method,
+    name: str,
+    kind: str,
+    recipes: Mapping[str, Recipe],
+    options: Mapping[str, Mapping[str, object]],
+) -> Encoder | None:
+    """What the method reads this input through, with its options set. None if it cannot read it."""
+    if is_metadata(name):
+        return _metadata_encoder_for(method)
+    if kind not in method.kinds:
+        return None
+    encoder = encoder_for(method, recipes[name].modality, kind)
+    given = options.get(name, {})  # for whichever encoder of it has them
+    return encoder.configured({key: given[key] for key in given if key in encoder.options})
+
+
+def _metadata_encoder_for(method: Method) -> Encoder | None:
     """None for a method that takes its inputs for its own encoder's rows."""
     if "metadata" in method.kinds:
         return MetadataEncoder()

@@ -17,10 +17,9 @@ from booklens.fusion.encoding import (
     Encoding,
     FittedEncoder,
     blamed_on,
-    encoder_for,
     fitted,
+    input_encoder,
     kind_of,
-    metadata_encoder_for,
     present_in,
 )
 from booklens.fusion.metadata_names import LEVEL, is_metadata
@@ -127,12 +126,7 @@ class Fitter:
                 return None
             self._kinds[name] = kind_of(name, held)
         kind = self._kinds[name]
-        if is_metadata(name):
-            encoder = metadata_encoder_for(method)
-        elif kind in method.kinds:
-            encoder = encoder_for(method, self.train.recipes[name].modality, kind)
-        else:
-            encoder = None
+        encoder = input_encoder(method, name, kind, self.train.recipes, self.options)
         if encoder is None:
             what = "metadata" if is_metadata(name) else kind
             notes.warning(f"{name} is left out of {method.name}, which takes no {what}.")
@@ -140,8 +134,6 @@ class Fitter:
         if absent := lacking(encoder.libraries):
             notes.warning(f"{name} is left out: its encoder cannot run. {missing_package(*absent)}")
             return None
-        given = self.options.get(name, {})  # for whichever encoder of it has them
-        encoder = encoder.configured({key: given[key] for key in given.keys() & encoder.options})
         is_own = method.encoder() is not None
         key = json_digest([name, encoder.name, encoder.options, is_own and encoder.uses_labels])
         if key not in self._fitted:
