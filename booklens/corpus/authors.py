@@ -2,7 +2,11 @@
 
 import re
 import unicodedata
+from collections.abc import Sequence
 from functools import lru_cache
+
+Authors = Sequence[Sequence[str]]
+"""For each book, the keys of its authors."""
 
 _LIFE_DATES = re.compile(r",\s*(?:[a-z]+\.? )?-?\d{3,4}\??(?: ?bce?)?(?:\s*[-\u2013].*)?\s*$")
 _ASIDES = re.compile(r"\([^)]*[^\W\d][^)]*\)|\(\s*\d{4}\s*[-\u2013][\d\s]*\)|\[[^\]]*\]")

@@ -2,13 +2,11 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from dataclasses import dataclass
 
+from booklens.corpus.authors import Authors
 from booklens.errors import counted
-
-Authors = Sequence[Sequence[str]]
-"""For each book, the keys of its authors."""
 
 
 @dataclass(frozen=True)

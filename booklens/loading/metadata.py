@@ -3,13 +3,11 @@
 from collections.abc import Sequence
 from math import isnan
 
-from booklens.corpus.authors import author_keys
+from booklens.corpus.authors import Authors, author_keys
 from booklens.corpus.columns import Columns, categories_in, quantities_in, values_in
 from booklens.corpus.record import Record
 from booklens.errors import CorpusError
 from booklens.plugin.features import Counts, Feature, Vector
-
-Authors = Sequence[Sequence[str]]
 
 
 def column_values(

@@ -9,10 +9,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from booklens.arrays import Indices
-from booklens.corpus.authors import author_keys
+from booklens.corpus.authors import Authors, author_keys
 from booklens.corpus.record import Record
 from booklens.errors import StoreError, TrainingError
-from booklens.evaluation.authorship import Authors, Authorship
+from booklens.evaluation.authorship import Authorship
 from booklens.evaluation.held_out import HeldOut, held_out, held_out_in_turn
 from booklens.extraction.advice import ExtractAdvice
 from booklens.extraction.stored import StoredFeatures
