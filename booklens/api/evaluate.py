@@ -72,15 +72,17 @@ def evaluate(
         "repeats": repeats,
         "all_books": all_books,
         "ablate": ablate,
+        "per_genre": per_genre,
+        "as_published": as_published,
     }
-    design |= {"per_genre": per_genre, "as_published": as_published}
     asked: dict[str, Any] = {
         "plugins": plugins,
         "options": options,
         "concat_genre": concat_genre,
         "tune": tune,
+        "target": target,
+        "threshold": threshold,
     }
-    asked |= {"target": target, "threshold": threshold}
     given = {**design, **asked, "method": methods, "learning_curve": learning_curve}
     if model and (idle := [name for name, each in given.items() if each and name != "all_books"]):
         option = "set" if idle[0] == "options" else idle[0].replace("_", "-")

@@ -1,7 +1,6 @@
 """Stored features to a trained, scored and saved model."""
 
 from pathlib import Path
-from typing import Any
 
 from booklens.api.arguments import Corpora, pool_of
 from booklens.api.destinations import outputs_for_pool
@@ -74,11 +73,21 @@ def fuse(
         outputs.claim(out, "model", vouches=is_early_model)
     if predictions:
         outputs.claim(predictions, "predictions")
-    asked: dict[str, Any] = {"plugins": plugins, "options": options, "concat_genre": concat_genre}
-    asked |= {"target": target, "threshold": threshold, "controls": controls}
     with captured_notes() as said:
         select = every_book if final else with_test_books
-        experiment = load_experiment(pool, select, methods[:1], **asked, seed=seed, tune=tune)
+        experiment = load_experiment(
+            pool,
+            select,
+            methods[:1],
+            plugins=plugins,
+            options=options,
+            concat_genre=concat_genre,
+            target=target,
+            threshold=threshold,
+            controls=controls,
+            seed=seed,
+            tune=tune,
+        )
         training = Training(experiment, final)
         path = Path(out or pool.first.store.folder / "models" / training.file_name())
         if not out:

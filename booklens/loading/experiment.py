@@ -77,15 +77,10 @@ def load_experiment(
     for method in methods:
         check_serves(method, outcome, observed)
     stored, held = pooled_inputs(pool, records, plugins, router, lazy)
-    about = (
-        outcome,
-        stored.inputs,
-        stored.recipes,
-        held,
-        controls_asked(pool, controls),
-        as_published,
+    controls = controls_asked(pool, controls)
+    data = load_dataset(
+        pool, records, outcome, stored.inputs, stored.recipes, held, controls, as_published
     )
-    data = load_dataset(pool, records, *about)
     return Experiment(
         pool, data, methods, stored.encoder_options, seed, study.tune if tune is None else tune
     )
@@ -107,7 +102,8 @@ def without_test_texts(
 ) -> list[Record]:
     """A test book that is left out must not come back in as another corpus's book."""
     ids = {record.id for record in records}
-    tests = [record for record in known if record.id not in ids]
+    if not (tests := [record for record in known if record.id not in ids]):
+        return list(records)
     own, others = ([each.sketch for each in pool.surveys(books)] for books in (records, tests))
     leaks = {
         at

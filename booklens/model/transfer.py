@@ -50,10 +50,11 @@ def _result(model: Model, books: Dataset, seed: int) -> Result:
     authors = training_authors(model)
     held_out = held_out_in_turn(books, rounds, folds.assignment)
     held_out = replace(held_out, authorship=Authorship.of([(authors, books.links.authors)]))
-    result = result_of(model, held_out, _predicted(model, books, encoded))
+    result = result_of(model, held_out, said := _predicted(model, books, encoded))
     if text := [n for key in text_inputs(books, model.plugins) for n in key.split("+")]:
-        hidden = {name: each if name in text else _hidden(each) for name, each in encoded.items()}
-        said, parts = _predicted(model, books, hidden), []
+        if metadata := {name: _hidden(each) for name, each in encoded.items() if name not in text}:
+            said = _predicted(model, books, encoded | metadata)
+        parts = []
         for repeat, train, test in rounds:
             scores = np.arange(len(train)), indexed(said, train), indexed(said, test)
             baselines = Baselines(books.take(train), books.take(test))
